@@ -1,0 +1,31 @@
+"""mjc, Multi-Judge Consensus: reviews what an AI agent wrote before it ships. docs/library.md is the manual."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from mjc.errors import MjcError
+    from mjc.library import areview, review, verify
+    from mjc.records import Case, Event, Issue, Opinion, Review, Source
+
+__all__ = ["Case", "Event", "Issue", "MjcError", "Opinion", "Review", "Source", "areview", "review", "verify"]
+
+# Imported on first use, so that each command starts with only what it needs.
+_HOMES = {
+    "errors": ("MjcError",),
+    "library": ("areview", "review", "verify"),
+    "records": ("Case", "Event", "Issue", "Opinion", "Review", "Source"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"mjc.{module}"), name)
+    if name == "testing":
+        return importlib.import_module("mjc.testing")
+    raise AttributeError(f"module 'mjc' has no attribute '{name}'")

@@ -1,0 +1,1 @@
+"""Turns votes into a verdict. Pure: no I/O, clock or settings."""

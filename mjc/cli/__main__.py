@@ -1,0 +1,3 @@
+from mjc.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,47 @@
+"""One round of asking, and the ruling on it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+
+from mjc.arbiter import clusters, rules
+from mjc.committee.opinions import OpinionReader, schema, signed
+from mjc.committee.sitting import Hearing, Sitting
+from mjc.providers.caller import Answer, Job
+from mjc.providers.seat import Seat
+from mjc.records import Opinion, Round
+
+
+def ask(
+    sitting: Sitting,
+    stage: str,
+    prompts: Sequence[tuple[Seat, str]],
+    enough: Callable[[Sequence[Opinion]], bool] | None = None,
+) -> tuple[Opinion, ...]:
+    """Seats answer in parallel, blind to each other. Those still pending once there is `enough` are left out."""
+    reader = OpinionReader(sitting.case)
+    heard: list[Opinion] = []
+
+    def hear(answer: Answer[Opinion]) -> bool:
+        opinion = signed(answer)
+        heard.append(opinion)
+        detail = {"verdict": rules.vote(opinion), "confidence": opinion.confidence, "issues": len(opinion.issues)}
+        sitting.caller.emit("voted", stage, opinion.seat, error=opinion.error, elapsed_s=opinion.elapsed_s, **detail)
+        return enough is not None and enough(heard)
+
+    sitting.caller.emit("stage", stage)
+    jobs = [
+        Job(seat, stage, prompt, functools.partial(reader.read, prompt=prompt), schema(seat.max_issues))
+        for seat, prompt in prompts
+    ]
+    return tuple(map(signed, sitting.caller.ask_all(jobs, hear)))
+
+
+def rule_on(
+    sitting: Sitting, stage: str, seats: Sequence[str], opinions: Sequence[Opinion], rounds: Sequence[Round]
+) -> Hearing:
+    ruling = rules.decide(sitting.brief.rule, opinions, seats)
+    issues = clusters.merge(issue for opinion in opinions for issue in opinion.issues)
+    decided_by = None if ruling.verdict == "unreviewed" else stage
+    return Hearing(ruling, decided_by, tuple(seats), tuple(opinions), tuple(rounds), tuple(issues))

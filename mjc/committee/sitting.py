@@ -1,0 +1,59 @@
+"""What the stages of one review share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mjc.arbiter.rules import Rule, Ruling
+from mjc.committee.panel import Panel
+from mjc.committee.rubrics import Rubric
+from mjc.providers.caller import Caller
+from mjc.records import Case, Issue, Opinion, Options, Round
+from mjc.settings import Settings
+from mjc.store.database import Store
+
+
+@dataclass(frozen=True)
+class Brief:
+    """A review as resolved before any call: the masked case, and every choice made for it."""
+
+    case: Case
+    options: Options
+    settings: Settings
+    rubric: Rubric
+    panel: Panel
+    rule: Rule
+    debate_rounds: int
+    timeout_s: float
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """A review under way."""
+
+    brief: Brief
+    caller: Caller
+    store: Store | None
+    leads: tuple[Issue, ...] = ()  # what the verifier found, for the judges to look at
+    notes: list[str] = field(default_factory=list)
+    sections: dict[str, Any] = field(default_factory=dict)  # stages add their own fields of the document here
+
+    @property
+    def case(self) -> Case:
+        return self.brief.case
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """Where a review stands. Each stage takes one and returns the next."""
+
+    ruling: Ruling
+    decided_by: str | None = None
+    seats: tuple[str, ...] = ()  # the seats that the rule counts
+    opinions: tuple[Opinion, ...] = ()  # their standing votes
+    rounds: tuple[Round, ...] = ()
+    issues: tuple[Issue, ...] = ()  # from those votes, merged
+    challenges: tuple[Issue, ...] = ()  # from reviewers with no vote; they count only once confirmed
+    stopped_early: bool = False

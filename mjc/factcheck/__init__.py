@@ -1,0 +1,1 @@
+"""Checks objections before they decide a verdict."""

@@ -1,0 +1,76 @@
+"""The library's door onto a review."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar, Union
+
+from mjc import pipeline, verifier
+from mjc.errors import InputError, suggest
+from mjc.providers.deadline import Deadline
+from mjc.records import Case, Issue, Options, Review, Source
+from mjc.settings import Settings, load
+from mjc.store.events import Listener
+from mjc.text import place
+
+T = TypeVar("T")
+Texts = Union[str, Iterable[Union[str, Source]]]
+
+
+def verify(text: str, sources: Texts = ()) -> list[Issue]:
+    """What code alone finds in the text. No model is called and nothing is stored."""
+    return place(verifier.verify(text, [source.text for source in as_sources(sources)]), text)
+
+
+def review(
+    output: str,
+    task: str = "",
+    sources: Texts = (),
+    *,
+    kind: str = "answer",
+    memory: Texts = (),
+    path: str | None = None,
+    subject: str | None = None,
+    settings: Settings | str | Path | None = None,
+    on_event: Listener | None = None,
+    stop: Deadline | None = None,
+    **options: Any,
+) -> Review:
+    """Review `output`. `options` are the command line's, as the fields of `records.Options`."""
+    case = Case(output, task, as_sources(sources), as_sources(memory), kind, path, subject or path)
+    return pipeline.review(case, as_options(**options), as_settings(settings), listener=on_event, stop=stop)
+
+
+async def areview(output: str, task: str = "", sources: Texts = (), **arguments: Any) -> Review:
+    """`review`, awaitable. Cancelling the task ends the review."""
+    return await in_thread(review, output, task, sources, **arguments)
+
+
+async def in_thread(work: Callable[..., T], *args: Any, **arguments: Any) -> T:
+    """Await a function that takes `stop`, and stop it when the awaiting task is cancelled."""
+    import asyncio
+
+    with (arguments.pop("stop", None) or Deadline()).within() as stop:
+        return await asyncio.to_thread(functools.partial(work, *args, stop=stop, **arguments))
+
+
+def as_sources(texts: Texts) -> tuple[Source, ...]:
+    listed = [texts] if isinstance(texts, (str, Source)) else texts
+    return tuple(text if isinstance(text, Source) else Source(f"source {n}", text) for n, text in enumerate(listed, 1))
+
+
+def as_options(**options: Any) -> Options:
+    known = [field.name for field in fields(Options)]
+    for name in options.keys() - known:
+        raise InputError(f"unknown option '{name}'; {suggest(name, known)}")
+    judges = options.get("judges") or ()
+    if isinstance(judges, str):
+        judges = [name.strip() for name in judges.split(",") if name.strip()]
+    return Options(**{**options, "judges": tuple(judges)})
+
+
+def as_settings(settings: Settings | str | Path | None) -> Settings:
+    return settings if isinstance(settings, Settings) else load(settings)
