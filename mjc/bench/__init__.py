@@ -1,0 +1,1 @@
+"""Measuring a committee: what it catches, whom to trust, and what another rule would have decided."""
