@@ -9,6 +9,7 @@ from mjc import files, pipeline, settings
 from mjc.cli import console, options, output
 from mjc.cli.commands import Runner
 from mjc.cli.progress import progress
+from mjc.committee.briefing import masked
 from mjc.records import Case, Options, Source
 from mjc.reports import terminal
 from mjc.text import json_line
@@ -47,6 +48,7 @@ def add_reviewing(parser: argparse.ArgumentParser, default_format: str = "text")
     options.add_judges(parser)
     options.add_stages(parser)
     output.add_format(parser, default_format)
+    output.add_report_dir(parser)
     parser.add_argument("--dry-run", action="store_true", help="show seats, calls and worst-case cost; call nothing")
     parser.add_argument(
         "--on-unreviewed", choices=("pass", "fail"), default="fail", help="pass: exit 0 when judges could not be had"
@@ -59,9 +61,11 @@ def run_review(args: argparse.Namespace, case: Case, chosen: Options) -> int:
         estimate = pipeline.dry_run(case, chosen, loaded)
         console.out(json_line(estimate) if args.format == "json" else terminal.render_estimate(estimate))
         return 0
+    output.check_report_dir(args)
     with progress() as listener:
         review = pipeline.review(case, chosen, loaded, listener=listener)
-    output.print_review(args, review, case)
+    # A report shows the text around each quote, and may end up in a public log.
+    output.print_review(args, review, masked(case, loaded.secrets()) if review.issues else case)
     if review.verdict == "unreviewed" and args.on_unreviewed == "pass":
         console.err("mjc: warning: this was not reviewed; the exit code is 0 because of --on-unreviewed pass")
         return 0
