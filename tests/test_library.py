@@ -14,7 +14,7 @@ from tests.support.server import HANG, issue
 
 LAYERS = [
     {"records", "errors", "text", "masking", "shapes"},
-    {"files", "settings", "providers", "store"},
+    {"files", "rewrite", "settings", "providers", "store"},
     {"verifier", "arbiter"},
     {"committee", "factcheck"},
     {"pipeline"},
