@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from mjc import verifier
-from mjc.committee import briefing, cache, outcome
+from mjc.committee import briefing, cache, clauses, dismissals, origins, outcome, rereview
 from mjc.committee.debate import debate
 from mjc.committee.falsifier import falsify
+from mjc.committee.joining import part_by_part
 from mjc.committee.routing import first_vote
-from mjc.committee.sitting import Brief, Sitting
+from mjc.committee.sitting import Brief, Hearing, Sitting
 from mjc.factcheck.stage import fact_check
 from mjc.providers.budget import Budget
 from mjc.providers.caller import Caller
@@ -44,7 +45,7 @@ def review(
     with (stop or Deadline()).within(brief.timeout_s) as deadline:
         caller = Caller(deadline, budget or Budget(options.max_cost), settings.secrets(), emit, brief.panel.everyone)
         emit("started", **_introduction(brief))
-        sitting = _verified(Sitting(brief, caller, store))
+        sitting = _verified(rereview.recall(Sitting(brief, caller, store)))
         result = outcome.finish(sitting, _judged(review_id, sitting), time.monotonic() - started)
     emit("finished", verdict=result.verdict, reason=result.reason)
     return result
@@ -63,16 +64,26 @@ def _judged(review_id: str, sitting: Sitting) -> Review:
     if hearing is None:
         if earlier := cache.look_up(sitting):
             return outcome.reuse(review_id, earlier)
-        hearing = first_vote(sitting)
-        for stage in (debate, falsify, fact_check, outcome.unless_cut_short):
-            hearing = stage(sitting, hearing)
+        hearing = part_by_part(sitting, _heard)
     return outcome.write_up(review_id, sitting, hearing)
 
 
+def _heard(sitting: Sitting) -> Hearing:
+    hearing = first_vote(sitting)
+    for stage in (debate, falsify, fact_check, outcome.unless_cut_short):
+        hearing = stage(sitting, hearing)
+    return hearing
+
+
 def _verified(sitting: Sitting) -> Sitting:
+    if not sitting.brief.options.verify:
+        return sitting
     sitting.caller.emit("stage", "verifier")
     case = sitting.case
-    return replace(sitting, leads=tuple(verifier.verify(case.content, [source.text for source in case.sources])))
+    leads = verifier.verify(origins.prose(case), [] if case.origins else [source.text for source in case.sources])
+    if sitting.brief.options.offline:
+        leads += clauses.never_addressed(sitting.brief.rubric, case.content)
+    return replace(sitting, leads=tuple(dismissals.mark(lead, sitting.dismissed, case) for lead in leads))
 
 
 def _introduction(brief: Brief) -> dict[str, Any]:

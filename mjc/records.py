@@ -61,7 +61,9 @@ class Options:
     rubric: str | None = None  # a file of a team's own clauses
     dismissals: str | None = None  # a file of exported dismissals
     debate_rounds: int | None = None
+    round2: bool = False  # judges audit each other's issues even when they agree on the verdict
     screen: bool | None = None
+    verify: bool = True  # False lets a bench score judges with no hint from the verifier
     cache: bool = True
     factcheck: bool = True
     falsifier: bool = False
@@ -105,6 +107,7 @@ class Issue:
     citations: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)  # source, quote and perhaps url
     members: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)  # each judge's own words, once merged
     matched_by: str | None = None  # why the members are one defect
+    dismissal: str | None = None  # a person's reason for rejecting it
 
     @property
     def blocks(self) -> bool:
@@ -123,6 +126,9 @@ class Opinion:
     issues: tuple[Issue, ...] = ()
     seat: str = ""  # who was asked; differs from `judge` after a fallback
     elapsed_s: float = 0.0
+    clauses: Mapping[str, str] = field(default_factory=dict, hash=False)  # a status for each clause
+    unrequested: tuple[str, ...] = ()  # changes that the plan did not ask for
+    overruled: str | None = None  # its own verdict, where a person had dismissed all that it rested on
 
     @property
     def blocking(self) -> tuple[Issue, ...]:
@@ -133,6 +139,7 @@ class Opinion:
 class Round:
     kind: str  # screen, committee, debate or falsifier
     opinions: tuple[Opinion, ...]
+    part: int = 1  # long input is read in parts
 
 
 @dataclass(frozen=True)
@@ -164,6 +171,7 @@ class Review:
     confidence: float | None = None
     diversity: str = "ok"
     rule: str = "majority"
+    panel: tuple[str, ...] = ()  # the seats that could have been asked
     seats: tuple[str, ...] = ()  # the seats that the rule counted
     issues: tuple[Issue, ...] = ()
     votes: Mapping[str, int] = field(default_factory=dict)

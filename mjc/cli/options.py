@@ -30,6 +30,7 @@ def add_context(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--task", default="", metavar="TEXT", help="what was asked")
     add("--source", action="append", default=[], metavar="FILE", help="what the content must be faithful to; repeats")
+    add("--subject", metavar="NAME", help="compare with the last review of this name (default: the file)")
     add("--encoding", metavar="NAME", help="of the files, when not UTF-8 or UTF-16")
 
 
@@ -47,6 +48,9 @@ def add_stages(parser: argparse.ArgumentParser) -> None:
     add("--rule", choices=RULES, help="how votes become a verdict")
     add("--profile", metavar="PROFILE", help="the weights for --rule weighted, from `mjc calibrate`")
     add("--debate-rounds", type=int, choices=range(3), help="at most this many rounds of debate")
+    add("--round2", action="store_true", help="have the judges audit each other's issues")
+    add("--rubric", metavar="FILE", help="your team's own clauses, in JSON or as a Markdown list")
+    add("--dismissals", metavar="FILE", help="issues that your team has rejected, from `mjc dispose --export`")
     add("--screen", action=switch, help="let one cheap judge pass easy content")
     add("--falsifier", action=switch, help="have one reviewer attack a passing text")
     add("--no-cache", dest="cache", action="store_false", help="ask again even if nothing changed")
@@ -79,5 +83,5 @@ def read_case(args: argparse.Namespace, kind: str) -> Case:
         raise InputError("nothing to review: give a FILE, - for standard input, or --output TEXT")
     content = files.read_text(args.file or "-", args.encoding) if args.output is None else args.output
     path = None if args.file == "-" else args.file
-    subject = path and os.path.realpath(path)
+    subject = args.subject or (path and os.path.realpath(path))
     return Case(content, args.task, read_sources(args.source, args.encoding), (), kind, path, subject)

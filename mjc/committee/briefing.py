@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from mjc.arbiter.confidence import diversity
-from mjc.committee import memory
+from mjc.arbiter.rules import Rule
+from mjc.committee import dismissals, memory
 from mjc.committee.panel import convene
+from mjc.committee.parts import split
 from mjc.committee.profiles import rule_for
-from mjc.committee.rubrics import rubric_for
+from mjc.committee.rubrics import Rubric, rubric_for
 from mjc.committee.sitting import Brief
 from mjc.errors import InputError, SettingsError
 from mjc.masking import mask
@@ -31,27 +33,39 @@ _OPTION_SHAPES = {
 
 def prepare(case: Case, options: Options, settings: Settings) -> Brief:
     _check(case, options)
-    rubric = rubric_for(case.kind)
+    case = replace(case, memory=memory.relevant(case.memory, f"{case.task}\n{case.content}"))
+    safe = masked(case, settings.secrets())
+    rubric = rubric_for(case.kind, options.rubric, safe.commitments)
     panel = convene(options, settings, rubric.screen)
     if options.require_diversity and diversity([seat.family for seat in panel.seats]) == "low":
         seated = ", ".join(f"{seat.name} ({seat.family})" for seat in panel.seats)
         raise SettingsError(f"--require-diversity: two seats are of one model family: {seated}")
-    case = replace(case, memory=memory.relevant(case.memory, f"{case.task}\n{case.content}"))
-    safe = masked(case, settings.secrets())
     notes = list(panel.notes)
     if (safe.content, safe.task, safe.sources, safe.memory) != (case.content, case.task, case.sources, case.memory):
         notes.append("Something that looks like a secret was masked before it could be sent or stored.")
+    rule = rule_for(options, settings, rubric, panel)
+    parts = split(safe, rubric, panel.everyone)
+    slowest_s = max((seat.timeout_s for seat in panel.everyone), default=60)
     return Brief(
         safe,
         options,
         settings,
         rubric,
         panel,
-        rule_for(options, settings, rubric, panel),
-        rubric.debate_rounds if options.debate_rounds is None else options.debate_rounds,
-        options.timeout or _CALLS_IN_A_ROW * max((seat.timeout_s for seat in panel.everyone), default=60),
+        rule,
+        _debate_rounds(options, rubric, rule),
+        options.timeout or _CALLS_IN_A_ROW * slowest_s * len(parts),
+        parts,
+        dismissals.read_file(options.dismissals) if options.dismissals else (),
         tuple(notes),
     )
+
+
+def _debate_rounds(options: Options, rubric: Rubric, rule: Rule) -> int:
+    if options.round2:
+        return options.debate_rounds or 1
+    usual = 0 if rule.name == "veto" else rubric.debate_rounds  # a veto needs no one else's consent
+    return usual if options.debate_rounds is None else options.debate_rounds
 
 
 def masked(case: Case, secrets: tuple[str, ...]) -> Case:
@@ -64,6 +78,7 @@ def masked(case: Case, secrets: tuple[str, ...]) -> Case:
         task=mask(case.task, secrets),
         sources=sources(case.sources),
         memory=sources(case.memory),
+        commitments=tuple(mask(commitment, secrets) for commitment in case.commitments),
         path=case.path and well_formed(case.path),
         subject=case.subject and well_formed(case.subject),
     )

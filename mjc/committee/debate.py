@@ -8,12 +8,14 @@ from mjc.arbiter import clusters, rules
 from mjc.committee import prompts
 from mjc.committee.rounds import ask, rule_on
 from mjc.committee.sitting import Hearing, Sitting
-from mjc.records import Opinion, Round
+from mjc.records import Issue, Opinion, Round
 
 
 def debate(sitting: Sitting, hearing: Hearing) -> Hearing:
-    for _ in range(sitting.brief.debate_rounds):
-        if not hearing.ruling.contested or hearing.stopped_early or sitting.caller.stopped:
+    for number in range(sitting.brief.debate_rounds):
+        audit = sitting.brief.options.round2 and not number and hearing.issues and len(hearing.opinions) > 1
+        over = hearing.stopped_early or sitting.caller.stopped or hearing.ruling.verdict == "unreviewed"
+        if over or not (hearing.ruling.contested or audit):
             break
         before = [rules.vote(opinion) for opinion in hearing.opinions]
         hearing = _debate_round(sitting, hearing)
@@ -26,9 +28,14 @@ def _debate_round(sitting: Sitting, hearing: Hearing) -> Hearing:
     seats = {seat.name: seat for seat in sitting.brief.panel.seats}
     voters = [opinion for opinion in hearing.opinions if opinion.verdict != "abstain"]
 
+    def shown(opinion: Opinion) -> list[Issue]:
+        """An audit covers advice too."""
+        live = [issue for issue in opinion.issues if issue.status == "unchecked"]
+        return live if sitting.brief.options.round2 else list(opinion.blocking)
+
     def prompt_for(own: Opinion) -> str:
-        others = clusters.merge(issue for other in voters if other is not own for issue in other.blocking)
-        return prompts.debate(sitting, rules.vote(own), own.blocking, others)
+        others = clusters.merge(issue for other in voters if other is not own for issue in shown(other))
+        return prompts.debate(sitting, rules.vote(own), shown(own), others)
 
     heard = ask(sitting, "debate", [(seats[opinion.seat], prompt_for(opinion)) for opinion in voters])
     # A judge who fails now keeps its earlier vote: an outage must not withdraw an objection.

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from mjc.committee import prompts
@@ -26,11 +28,11 @@ def estimate(sitting: Sitting, needs_judges: bool) -> dict[str, Any]:
     checkers = dearest[:_CHECKERS] if seats and brief.options.factcheck and len(dearest) > 1 else []
     debates = brief.debate_rounds if len(seats) > 1 else 0
     worst = [*(seat for seat in first if seat not in seats), *seats * (1 + debates), *attacker, *checkers]
-    prompt = prompts.review(sitting)
+    asked_for_parts = [prompts.review(replace(sitting, part=part)) for part in brief.parts]
 
     def cost(asked: Sequence[Seat], at_cap: bool) -> float | None:
         total = 0.0
-        for seat in asked:
+        for seat, prompt in itertools.product(asked, asked_for_parts):
             if seat.price is None:
                 return None
             usual = seat.price.of(estimate_tokens(prompt), _USUAL_REPLY_TOKENS)
@@ -43,11 +45,12 @@ def estimate(sitting: Sitting, needs_judges: bool) -> dict[str, Any]:
         "screen": panel.screen and panel.screen.name,
         "falsifier": attacker[0].name if attacker else None,
         "rule": brief.rule.name,
-        "prompt_tokens": estimate_tokens(prompt),
+        "parts": len(brief.parts),
+        "prompt_tokens": sum(map(estimate_tokens, asked_for_parts)),
         "api_calls": 0,
-        "likely_calls": len(first) + len(attacker),
+        "likely_calls": (len(first) + len(attacker)) * len(brief.parts),
         "likely_cost_usd": cost([*first, *attacker], at_cap=False),
-        "max_calls": len(worst),
+        "max_calls": len(worst) * len(brief.parts),
         "max_cost_usd": cost(worst, at_cap=True),
         "notes": list(brief.notes),
     }

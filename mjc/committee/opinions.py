@@ -2,39 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mjc.arbiter.locate import Locator
+from mjc.arbiter.locate import Locator, Span
+from mjc.committee import clauses, origins
 from mjc.committee.replies import choice_schema, object_schema, read_object, text_of, word_of
+from mjc.committee.rubrics import Rubric
 from mjc.providers.caller import Answer, Unreadable
 from mjc.providers.seat import Completion
 from mjc.records import ISSUE_TYPES, VOTES, Case, Issue, Opinion
 
 _TEXT = {"type": "string"}
-_ISSUE = object_schema(
-    type=choice_schema(*ISSUE_TYPES),
-    severity=choice_schema("blocking", "advice"),
-    quote=_TEXT,
-    description=_TEXT,
-    suggestion=_TEXT,
-)
-
+_ISSUE = {
+    "type": choice_schema(*ISSUE_TYPES),
+    "severity": choice_schema("blocking", "advice"),
+    "quote": _TEXT,
+    "description": _TEXT,
+    "suggestion": _TEXT,
+}
 _MAX_ISSUES = 200
 _BLOCKING = ("blocking", "blocker", "block", "critical", "high", "major", "error", "severe")
 _ADVICE = ("advice", "advisory", "minor", "low", "info", "nit", "suggestion", "warning", "non_blocking")
 
 
-def schema(max_issues: int | None) -> dict[str, Any]:
-    issues = {"type": "array", "items": _ISSUE, **({"maxItems": max_issues} if max_issues else {})}
-    return object_schema(issues=issues, verdict=choice_schema(*VOTES), confidence={"type": "number"})
+def schema(rubric: Rubric, max_issues: int | None) -> dict[str, Any]:
+    keys = [clause.key for clause in rubric.clauses]
+    bound = {"maxItems": max_issues} if max_issues else {}
+    issue = object_schema(**_ISSUE, **({"clause": choice_schema(*keys, "none")} if keys else {}))
+    asked = {"clauses": object_schema(**dict.fromkeys(keys, choice_schema(*clauses.STATUSES)))} if keys else {}
+    asked["issues"] = {"type": "array", "items": issue, **bound}
+    if rubric.has_commitments:
+        asked["unrequested"] = {"type": "array", "items": _TEXT, **bound}
+    return object_schema(**asked, verdict=choice_schema(*VOTES), confidence={"type": "number"})
 
 
 class OpinionReader:
-    def __init__(self, case: Case) -> None:
-        self._content = Locator(case.content)
-        self._task = Locator(case.task)
+    def __init__(self, case: Case, rubric: Rubric, whole: bool = True) -> None:
+        """`whole` is false for one part of the content, from which nobody can tell that something is left out."""
+        self._rubric = rubric
+        self._whole = whole
+        self._text = case.content
+        # A quote of several lines of a diff may come with or without the + and - before each.
+        self._content = [Locator(text) for text in dict.fromkeys((case.content, origins.without_margins(case)))]
+        self._asked = [Locator(case.task), *map(Locator, case.commitments)]
         self._sources = [Locator(source.text) for source in case.sources]
 
     def read(self, completion: Completion, prompt: str) -> Opinion:
@@ -50,19 +62,39 @@ class OpinionReader:
         entries = [entry if isinstance(entry, dict) else {"quote": entry, "description": entry} for entry in listed]
         issues = dict.fromkeys(_issue(entry, verdict) for entry in entries)
         weightiest = sorted(issues, key=lambda issue: issue.severity != "blocking")[:_MAX_ISSUES]
-        located = tuple(self._locate(issue) for issue in weightiest if issue.quote or issue.description)
-        return Opinion("", "", verdict, _confidence(reply), issues=located)
+        located = [self._locate(issue) for issue in weightiest if issue.quote or issue.description]
+        statuses = clauses.read_statuses(reply.get("clauses"), self._rubric)
+        if self._whole:
+            located += clauses.implied_omissions(statuses, located, verdict, self._rubric)
+        extra = reply.get("unrequested")
+        unrequested = [text_of({"": entry}, "") for entry in extra[:_MAX_ISSUES]] if isinstance(extra, list) else []
+        return Opinion(
+            "",
+            "",
+            verdict,
+            _confidence(reply),
+            issues=tuple(located),
+            clauses=statuses,
+            unrequested=tuple(filter(None, unrequested)),
+        )
 
     def _locate(self, issue: Issue) -> Issue:
-        span = self._content.find(issue.quote, slips=False)
+        issue = replace(issue, clause=clauses.named_by(issue, self._rubric))
+        span = _find(self._content, issue.quote)
         # A quote from a source is close to the content where the content is wrong, and still is not the content.
-        if span is None and not any(source.find(issue.quote, slips=False) for source in self._sources):
-            span = self._content.find(issue.quote)
+        if span is None and not _find(self._sources, issue.quote):
+            span = _find(self._content, issue.quote, slips=True)
         if span:
-            return replace(issue, quote=self._content.text[span[0] : span[1]], start=span[0], end=span[1])
-        if issue.type in ("omission", "risk") and self._task.find(issue.quote):
-            return issue
-        return replace(issue, status="unlocated")
+            return replace(issue, quote=self._text[span[0] : span[1]], start=span[0], end=span[1])
+        quotes_task = _find(self._asked, issue.quote)
+        if issue.type not in ("omission", "risk") or not (quotes_task or issue.clause):
+            return replace(issue, status="unlocated")
+        severity = issue.severity if self._whole else "advice"
+        return replace(issue, quote=issue.quote if quotes_task else "", severity=severity)
+
+
+def _find(texts: Sequence[Locator], quote: str, slips: bool = False) -> Span | None:
+    return next(filter(None, (text.find(quote, slips) for text in texts)), None)
 
 
 def signed(answer: Answer[Opinion]) -> Opinion:
@@ -90,6 +122,7 @@ def _issue(entry: Mapping[str, Any], verdict: str) -> Issue:
         text_of(entry, "quote"),
         text_of(entry, "description", "why", "reason", "explanation"),
         text_of(entry, "suggestion"),
+        clause=text_of(entry, "clause") or None,
     )
 
 

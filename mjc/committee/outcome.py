@@ -5,16 +5,18 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from mjc.arbiter import rules
 from mjc.arbiter.confidence import confidence, diversity
-from mjc.committee import cache
+from mjc.committee import cache, clauses, origins, rereview
+from mjc.committee.joining import coverage, worst_votes
 from mjc.committee.sitting import Hearing, Sitting
 from mjc.errors import StoreError
 from mjc.providers.caller import usage
 from mjc.records import OBJECTIONS, Issue, Review
 from mjc.store import reviews
-from mjc.text import count, place
+from mjc.text import count
 
 _STOPPED = {
     "deadline": "The deadline came before the review was complete.",
@@ -57,26 +59,34 @@ def write_up(review_id: str, sitting: Sitting, hearing: Hearing) -> Review:
     issues = sorted(
         (*sitting.leads, *hearing.issues, *challenges), key=lambda i: (not i.blocks, i.start is None, i.start or 0)
     )
-    judged = confidence(hearing.opinions, len(hearing.seats)) if decided_by else None
+    panel = sitting.brief.panel.seats
+    spread = diversity([seat.family for seat in panel])
+    unread = coverage(sitting.case, sitting.brief.parts, [False] * len(sitting.brief.parts))
+    sitting.sections.setdefault("coverage", unread)  # when code alone decided
+    rows = clauses.table(sitting, hearing)
+    contested = sum(row["status"] == "contested" for row in rows)
+    judged = confidence(ruling.verdict, hearing.opinions, len(hearing.seats), spread, issues, contested)
     return Review(
         review_id,
         ruling.verdict,
         decided_by,
         ruling.reason,
-        confidence=1.0 if _proved(sitting.leads) else judged,
-        diversity=diversity([seat.family for seat in sitting.brief.panel.seats]),
+        confidence=1.0 if _proved(sitting.leads) else judged if decided_by else None,
+        diversity=spread,
+        panel=tuple(seat.name for seat in panel),
         rule=sitting.brief.rule.name,
         seats=hearing.seats,
         issues=tuple(issues),
         votes=rules.tally(hearing.opinions),
         rounds=hearing.rounds,
         notes=(*sitting.brief.notes, *_stand_ins(hearing), *sitting.notes),
-        sections=dict(sitting.sections),
+        sections={**clauses.sections(sitting, hearing, rows), **_round2(sitting, hearing), **sitting.sections},
     )
 
 
 def reuse(review_id: str, earlier: Review) -> Review:
-    return replace(earlier, id=review_id, cached=True, cached_from=earlier.id)
+    sections = {name: section for name, section in earlier.sections.items() if name != "rereview"}
+    return replace(earlier, id=review_id, cached=True, cached_from=earlier.id, sections=sections)
 
 
 def finish(sitting: Sitting, review: Review, elapsed_s: float) -> Review:
@@ -88,15 +98,16 @@ def finish(sitting: Sitting, review: Review, elapsed_s: float) -> Review:
         path=case.path,
         subject=case.subject,
         created_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        issues=tuple(place(review.issues, case.content, case.path)),
+        issues=tuple(origins.place_in_files(review.issues, case)),
         calls=tuple(caller.calls),
         elapsed_s=round(elapsed_s, 3),
         **usage(caller.calls, brief.settings.get("yuan_per_usd")),
     )
+    review = rereview.compared(review, sitting.previous, case)
     whole = review.rounds and not (review.cached or review.verdict == "unreviewed" or caller.degraded or caller.stopped)
     if sitting.store:
         try:
-            key = cache.key_for(brief) if whole else None
+            key = cache.key_for(brief, sitting.dismissed) if whole else None
             reviews.save(sitting.store, case, review.to_dict(), review.calls, brief.options.origin, key)
         except StoreError as error:
             return replace(review, notes=(*review.notes, f"Warning: this review was not stored: {error}"))
@@ -109,6 +120,14 @@ def _proved(issues: Sequence[Issue]) -> int:
 
 def _proof(issues: Sequence[Issue]) -> rules.Ruling:
     return rules.Ruling("revise", f"Code proved {count(_proved(issues), 'error')}.")
+
+
+def _round2(sitting: Sitting, hearing: Hearing) -> dict[str, Any]:
+    if not sitting.brief.options.round2:
+        return {}
+    first = worst_votes(o for held in hearing.rounds if held.kind == "committee" for o in held.opinions)
+    last = {opinion.seat: rules.vote(opinion) for opinion in hearing.opinions}
+    return {"round2": [{"judge": o.judge, "before": rules.vote(o), "after": last[o.seat]} for o in first]}
 
 
 def _stand_ins(hearing: Hearing) -> list[str]:

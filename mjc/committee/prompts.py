@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
+from mjc.committee import rereview
+from mjc.committee.rubrics import Rubric
 from mjc.committee.sitting import Sitting
 from mjc.records import Case, Issue
 from mjc.text import digest, one_line
@@ -20,6 +22,10 @@ words, copied exactly from the content; for an omission, from the task), descrip
 suggestion (the words to write in place of the quote).
 - verdict: pass (no blocking issue), revise, reject (unusable) or need_human (you cannot tell).
 - confidence: a number from 0 to 1."""
+_CLAUSES = (
+    "- clauses: an object that gives met, partial, missing, unclear or not_applicable for {}. "
+    "An issue about one of these also has clause, its key, and needs no quote if it is an omission."
+)
 _ASK = "Is anything in the content wrong? Quote only the content. Reply with the JSON object."
 
 
@@ -46,8 +52,10 @@ def material(case: Case) -> str:
 
 
 def listed(issues: Sequence[Issue]) -> str:
-    lines = (f"{n}. “{one_line(i.quote, 400)}”: {one_line(i.description, 600)}" for n, i in enumerate(issues, 1))
-    return "\n".join(lines)
+    def subject(issue: Issue) -> str:
+        return f"“{one_line(issue.quote, 400)}”" if issue.quote else f"({issue.clause})"
+
+    return "\n".join(f"{n}. {subject(issue)}: {one_line(issue.description, 600)}" for n, issue in enumerate(issues, 1))
 
 
 def review(sitting: Sitting, extra: str = "") -> str:
@@ -56,10 +64,29 @@ def review(sitting: Sitting, extra: str = "") -> str:
         f"You review {rubric.subject} before it ships. Look in the content for {rubric.focus}. "
         "Report only real defects."
     )
-    leads = sitting.leads[:_MAX_LEADS]
-    hints = f"Code noticed these points; judge for yourself whether they matter:\n{fence('leads', listed(leads))}"
     # What never changes comes first, where a server's prompt cache can reuse it.
-    return _joined(opening, ground_rules(), _REPLY, material(sitting.case), hints if leads else "", extra, _ASK)
+    return _joined(opening, ground_rules(), _reply_form(rubric), material(sitting.case), *_hints(sitting), extra, _ASK)
+
+
+def _reply_form(rubric: Rubric) -> str:
+    if not rubric.clauses:
+        return _REPLY
+    own = ", ".join(c.key + (f" ({c.asks})" if c.asks else "") for c in rubric.clauses if not c.commitment)
+    promised = "\n".join(f"{c.key}: {c.title}" for c in rubric.clauses if c.commitment)
+    lines = [_REPLY, _CLAUSES.format(", and ".join(filter(None, (own, promised and "each commitment below"))))]
+    if promised:
+        lines += ["- unrequested: a list of the changes that no commitment asks for.", fence("commitments", promised)]
+    return "\n".join(lines)
+
+
+def _hints(sitting: Sitting) -> list[str]:
+    still_open = rereview.still_there(sitting.previous, sitting.case.content)
+    lists = (
+        ("Code noticed these points; judge for yourself whether they matter", "leads", sitting.leads),
+        ("An earlier review raised these; raise again each one that still holds", "earlier", still_open),
+    )
+    hints = [f"{lead_in}:\n{fence(tag, listed(issues[:_MAX_LEADS]))}" for lead_in, tag, issues in lists if issues]
+    return [*hints, sitting.part.caution if sitting.part else ""]
 
 
 def debate(sitting: Sitting, own_vote: str, own: Sequence[Issue], others: Sequence[Issue]) -> str:
@@ -79,7 +106,8 @@ def falsify(sitting: Sitting) -> str:
         "its weakest premises, facts and absolutes (all, never, always). Raise at most three issues, each one that "
         "another reader could check. If it stands up, pass it."
     )
-    return _joined(opening, ground_rules(), _REPLY, material(sitting.case), _ASK)
+    caution = sitting.part.caution if sitting.part else ""
+    return _joined(opening, ground_rules(), _reply_form(sitting.brief.rubric), material(sitting.case), caution, _ASK)
 
 
 def _joined(*paragraphs: str) -> str:
