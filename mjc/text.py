@@ -14,6 +14,7 @@ from typing import Any
 from mjc.records import Issue
 
 _ACTIVE = "\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069"  # what a terminal obeys, beyond ASCII controls
+_CI_COMMAND = r"(?i)(?<=#)#(?=(?:vso|teamcity)?\[)"  # CI runners obey ##[ and its kin anywhere in a line
 _COMMON_WORDS = (
     "a about all also an and any are as at be been but by can for from has have how if in into is it its may more no "
     "not of on or our should so than that the their then there these they this to was we were what when which who "
@@ -81,8 +82,8 @@ def well_formed(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Text that a terminal shows and does not obey. Line feeds and tabs stay, and offsets do not move."""
-    return re.sub(f"[\x00-\x08\x0b-\x1f{_ACTIVE}]", "\ufffd", text)
+    """Text that a terminal or CI log shows and does not obey. Line feeds and tabs stay, and offsets do not move."""
+    return re.sub(f"[\x00-\x08\x0b-\x1f{_ACTIVE}]", "\ufffd", re.sub(_CI_COMMAND, "\ufffd", text))
 
 
 def one_line(text: str, limit: int = 300) -> str:
@@ -92,7 +93,7 @@ def one_line(text: str, limit: int = 300) -> str:
 
 def json_line(data: Any) -> str:
     """One line of JSON that keeps Chinese readable and is safe on a terminal."""
-    dumped = json.dumps(data, ensure_ascii=False)
+    dumped = re.sub(_CI_COMMAND, r"\\u0023", json.dumps(data, ensure_ascii=False))
     return re.sub(f"[{_ACTIVE}\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", dumped)
 
 

@@ -36,8 +36,13 @@ def test_key_and_status_spellings_are_normalised(cli, server):
     result = plan(cli)
     assert result.json["unresolved_for_human"] == []
     assert statuses(result) == {
-        "acceptance_criteria": "met", "rollback": "met", "tests": "not_applicable", "dependencies": "met",
-        "safety_assumptions": "partial", "security": "unclear", "observability": "unclear",
+        "acceptance_criteria": "met",
+        "rollback": "met",
+        "tests": "not_applicable",
+        "dependencies": "met",
+        "safety_assumptions": "partial",
+        "security": "unclear",
+        "observability": "unclear",
     }
 
 
