@@ -8,16 +8,23 @@ from typing import TYPE_CHECKING, Any
 __version__ = "1.0.0"
 
 if TYPE_CHECKING:
+    from mjc.deliberation.records import Deliberation, Expert
     from mjc.errors import MjcError
-    from mjc.library import areview, review, verify
+    from mjc.library import Panel, adeliberate, areview, deliberate, review, verify
+    from mjc.providers.deadline import Deadline
     from mjc.records import Case, Event, Issue, Opinion, Review, Source
 
-__all__ = ["Case", "Event", "Issue", "MjcError", "Opinion", "Review", "Source", "areview", "review", "verify"]
+__all__ = [
+    "Case", "Deadline", "Deliberation", "Event", "Expert", "Issue", "MjcError", "Opinion", "Panel", "Review", "Source",
+    "adeliberate", "areview", "deliberate", "review", "verify",
+]  # fmt: skip
 
 # Imported on first use, so that each command starts with only what it needs.
 _HOMES = {
+    "deliberation.records": ("Deliberation", "Expert"),
     "errors": ("MjcError",),
-    "library": ("areview", "review", "verify"),
+    "library": ("Panel", "adeliberate", "areview", "deliberate", "review", "verify"),
+    "providers.deadline": ("Deadline",),
     "records": ("Case", "Event", "Issue", "Opinion", "Review", "Source"),
 }
 
@@ -29,3 +36,7 @@ def __getattr__(name: str) -> Any:
     if name == "testing":
         return importlib.import_module("mjc.testing")
     raise AttributeError(f"module 'mjc' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__", "testing"]

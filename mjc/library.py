@@ -1,4 +1,4 @@
-"""The library's door onto a review."""
+"""The library's door onto reviews and deliberations."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterable
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar, Union
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from mjc import pipeline, verifier
 from mjc.errors import InputError, suggest
@@ -15,6 +15,9 @@ from mjc.records import Case, Issue, Options, Review, Source
 from mjc.settings import Settings, load
 from mjc.store.events import Listener
 from mjc.text import place
+
+if TYPE_CHECKING:
+    from mjc.deliberation.records import Deliberation
 
 T = TypeVar("T")
 Texts = Union[str, Iterable[Union[str, Source]]]
@@ -47,6 +50,54 @@ def review(
 async def areview(output: str, task: str = "", sources: Texts = (), **arguments: Any) -> Review:
     """`review`, awaitable. Cancelling the task ends the review."""
     return await in_thread(review, output, task, sources, **arguments)
+
+
+class Panel:
+    """Experts and terms that are used for many questions. `terms` are the fields of `deliberation.records.Terms`.
+
+    `experts` are `Expert`s, dicts or bare hats, or the path of a JSON file. `backend` is one judge, for all of them.
+    """
+
+    def __init__(
+        self, experts: Any = None, *, backend: Any = None, settings: Settings | str | Path | None = None, **terms: Any
+    ) -> None:
+        from mjc.deliberation.briefing import as_terms
+
+        if backend is not None and terms.setdefault("judges", backend) is not backend:
+            raise InputError("give `backend` or `judges`, not both")
+        is_file = isinstance(experts, str) and experts.lower().endswith(".json")
+        self.terms = as_terms(experts=Path(experts) if is_file else experts, **terms)
+        self.settings = settings
+
+    def deliberate(
+        self,
+        question: str,
+        context: str = "",
+        *,
+        on_event: Listener | None = None,
+        stop: Deadline | None = None,
+        **terms: Any,
+    ) -> Deliberation:
+        """`terms` go over the panel's own, for this question."""
+        from mjc.deliberation import run
+
+        chosen = Panel(**{**vars(self.terms), **terms}).terms
+        return run.deliberate(question, context, chosen, as_settings(self.settings), listener=on_event, stop=stop)
+
+    async def adeliberate(self, question: str, context: str = "", **arguments: Any) -> Deliberation:
+        return await in_thread(self.deliberate, question, context, **arguments)
+
+
+def deliberate(
+    question: str, context: str = "", *, on_event: Listener | None = None, stop: Deadline | None = None, **terms: Any
+) -> Deliberation:
+    """Ask a panel to decide. `terms` are the arguments of `Panel`."""
+    return Panel(**terms).deliberate(question, context, on_event=on_event, stop=stop)
+
+
+async def adeliberate(question: str, context: str = "", **arguments: Any) -> Deliberation:
+    """`deliberate`, awaitable. Cancelling the task ends the deliberation."""
+    return await in_thread(deliberate, question, context, **arguments)
 
 
 async def in_thread(work: Callable[..., T], *args: Any, **arguments: Any) -> T:

@@ -10,7 +10,8 @@ from mjc.cli import console, output
 from mjc.cli.commands import Runner
 from mjc.errors import InputError
 from mjc.records import plain
-from mjc.reports.terminal import money
+from mjc.reports.logs import inert, inert_json
+from mjc.reports.wording import money
 from mjc.store import reviews
 from mjc.store.database import open_store
 from mjc.text import count, json_line, one_line, printable
@@ -47,31 +48,46 @@ def _history(args: argparse.Namespace) -> int:
         return 0
     rows = reviews.history(store, args.limit, verdict=args.verdict, kind=args.kind, search=args.search)
     if args.format == "json":
-        console.out(json_line(rows))
+        console.out(inert_json(rows))
         return 0
     for row in rows:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(row["created"]))
         spent = "cached" if row["cached"] else money(row["cost_usd"])
-        console.out(f"{row['id']}  {when}  {row['verdict']:<14}{spent:<14}{one_line(row['title'], 60)}")
+        console.out(inert(f"{row['id']}  {when}  {row['verdict']:<14}{spent:<14}{one_line(row['title'], 60)}"))
     if not rows:
         console.out("No stored review matches." if args.verdict or args.kind or args.search else "No reviews yet.")
     return 0
 
 
 def show(parser: argparse.ArgumentParser) -> Runner:
-    parser.add_argument("id", metavar="ID", help="a review's id, the start of one, or `last`")
+    parser.add_argument("id", metavar="ID", help="a review's or deliberation's id, the start of one, or `last`")
     parser.add_argument("--raw", action="store_true", help="add every reply as it came, retries included")
     output.add_format(parser)
+    output.add_report_dir(parser)
     return _show
 
 
 def _show(args: argparse.Namespace) -> int:
+    if args.raw and args.format not in ("text", "json"):
+        raise InputError("--raw goes with the text and json formats alone")
+    output.check_report_dir(args)
     stored = reviews.load(open_store(settings.load(args.settings).store_path), args.id)
+    deliberated = stored.kind == reviews.DELIBERATION
+    if deliberated and (args.report_dir or args.format in ("sarif", "github")):
+        raise InputError(f"{stored.document['id']} is a deliberation, which is shown as text, json or markdown alone")
     if args.format == "json":
-        console.out(json_line({**stored.document, **({"calls": plain(stored.calls)} if args.raw else {})}))
+        console.out(inert_json({**stored.document, **({"calls": plain(stored.calls)} if args.raw else {})}))
+        if not deliberated:
+            output.write_reports(args, stored.review, stored.case)
         return 0
-    output.print_review(args, stored.review, stored.case)
+    if deliberated:
+        from mjc.cli.deliberate import print_deliberation
+        from mjc.deliberation.records import Deliberation
+
+        print_deliberation(args.format, Deliberation.from_dict(stored.document))
+    else:
+        output.print_review(args, stored.review, stored.case)
     for call in stored.calls if args.raw else ():
-        console.out(f"\n{call.stage}, {one_line(call.judge)}, {call.elapsed_s:.1f} s")
-        console.out("\n".join(f"  | {line}" for line in printable(call.error or call.reply).split("\n")))
+        console.out(inert(f"\n{call.stage}, {one_line(call.judge)}, {call.elapsed_s:.1f} s"))
+        console.out(inert("\n".join(f"  | {line}" for line in printable(call.error or call.reply).split("\n"))))
     return 0
