@@ -79,6 +79,7 @@ class Options:
     avoid_families: tuple[str, ...] = ()  # left out when another family can sit
     store: bool = True
     origin: str = "library"  # the door, as history shows it
+    recording: str | None = None  # says in the document that the replies are played back
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,13 @@ class Issue:
     dismissal: str | None = None  # a person's reason for rejecting it
 
     @property
+    def stands(self) -> bool:
+        """Whether it still asks for attention, as a blocker or as advice."""
+        return self.status not in ("unlocated", "refuted", "dismissed")
+
+    @property
     def blocks(self) -> bool:
-        return self.severity == "blocking" and self.status not in ("unlocated", "refuted", "dismissed")
+        return self.severity == "blocking" and self.stands
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,9 @@ def write_up(review_id: str, sitting: Sitting, hearing: Hearing) -> Review:
     spread = diversity([seat.family for seat in panel])
     unread = coverage(sitting.case, sitting.brief.parts, [False] * len(sitting.brief.parts))
     sitting.sections.setdefault("coverage", unread)  # when code alone decided
+    if sitting.brief.options.recording:
+        sitting.notes.append(sitting.brief.options.recording)
+        sitting.sections["recording"] = sitting.brief.options.recording
     rows = clauses.table(sitting, hearing)
     contested = sum(row["status"] == "contested" for row in rows)
     judged = confidence(ruling.verdict, hearing.opinions, len(hearing.seats), spread, issues, contested)

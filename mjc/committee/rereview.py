@@ -50,7 +50,7 @@ def compared(review: Review, previous: Review | None, case: Case) -> Review:
         elif issue.id in taken:
             issue = replace(issue, id=digest([issue.id, issue.description, issue.start])[:8])
         issues.append(issue)
-        if _is_live(issue):
+        if issue.stands:
             found["open" if old else "new"].append(issue.id)
 
     text, coverage = Locator(case.content), review.sections.get("coverage", {})
@@ -66,12 +66,8 @@ def compared(review: Review, previous: Review | None, case: Case) -> Review:
     return replace(review, issues=tuple(issues), sections={**review.sections, "rereview": section})
 
 
-def _is_live(issue: Issue) -> bool:
-    return issue.status not in ("unlocated", "refuted", "dismissed")
-
-
 def _outstanding(previous: Review | None) -> list[Issue]:
     if previous is None:
         return []
     carried = previous.sections.get("rereview", {}).get("not_checked", ())
-    return [*filter(_is_live, previous.issues), *(build(Issue, issue) for issue in carried)]
+    return [*(issue for issue in previous.issues if issue.stands), *(build(Issue, issue) for issue in carried)]

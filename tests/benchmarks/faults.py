@@ -17,7 +17,19 @@ from pathlib import Path
 import mjc
 from tests.support.cli import CONTENT, wait_until
 from tests.support.server import (
-    CUT, DIALECTS, DRIP, DRIP_HEADERS, HANG, HUGE, PASS, RESET, Reply, ScriptedServer, Status, checks, objects,
+    CUT,
+    DIALECTS,
+    DRIP,
+    DRIP_HEADERS,
+    HANG,
+    HUGE,
+    PASS,
+    RESET,
+    Reply,
+    ScriptedServer,
+    Status,
+    checks,
+    objects,
 )  # fmt: skip
 
 TIMEOUT_S = 1.5
