@@ -10,20 +10,20 @@ __version__ = "1.0.0"
 if TYPE_CHECKING:
     from mjc.deliberation.records import Deliberation, Expert
     from mjc.errors import MjcError
-    from mjc.library import Panel, adeliberate, areview, deliberate, review, verify
+    from mjc.library import Panel, adeliberate, areview, deliberate, review, review_each, review_many, verify
     from mjc.providers.deadline import Deadline
     from mjc.records import Case, Event, Issue, Opinion, Review, Source
 
 __all__ = [
     "Case", "Deadline", "Deliberation", "Event", "Expert", "Issue", "MjcError", "Opinion", "Panel", "Review", "Source",
-    "adeliberate", "areview", "deliberate", "review", "verify",
+    "adeliberate", "areview", "deliberate", "review", "review_each", "review_many", "verify",
 ]  # fmt: skip
 
 # Imported on first use, so that each command starts with only what it needs.
 _HOMES = {
     "deliberation.records": ("Deliberation", "Expert"),
     "errors": ("MjcError",),
-    "library": ("Panel", "adeliberate", "areview", "deliberate", "review", "verify"),
+    "library": ("Panel", "adeliberate", "areview", "deliberate", "review", "review_each", "review_many", "verify"),
     "providers.deadline": ("Deadline",),
     "records": ("Case", "Event", "Issue", "Opinion", "Review", "Source"),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Union
@@ -17,6 +17,8 @@ from mjc.store.events import Listener
 from mjc.text import place
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from mjc.deliberation.records import Deliberation
 
 T = TypeVar("T")
@@ -50,6 +52,50 @@ def review(
 async def areview(output: str, task: str = "", sources: Texts = (), **arguments: Any) -> Review:
     """`review`, awaitable. Cancelling the task ends the review."""
     return await in_thread(review, output, task, sources, **arguments)
+
+
+def review_many(cases: Iterable[Any], executor: Executor | None = None, **arguments: Any) -> list[Review]:
+    """A review for each case, in order. `arguments` are those of `review_each`."""
+    return list(review_each(cases, executor, **arguments))
+
+
+def review_each(
+    cases: Iterable[str | Case | Mapping[str, Any]],
+    executor: Executor | None = None,
+    *,
+    task: str = "",
+    sources: Texts = (),
+    kind: str = "answer",
+    in_flight: int | None = None,
+    settings: Settings | str | Path | None = None,
+    on_event: Listener | None = None,
+    stop: Deadline | None = None,
+    **options: Any,
+) -> Generator[Review, None, None]:
+    """`review_many` one at a time, in constant memory. `max_cost` is for all the cases together.
+
+    A case is a text, a `Case`, or a mapping like a row of `mjc batch`; `task`, `sources` and `kind` go with all but a
+    `Case`. One that cannot be reviewed comes back `unreviewed`, with an `error`.
+    """
+    from mjc.batch import engine
+    from mjc.batch.columns import as_case
+
+    if isinstance(cases, (str, bytes, Mapping)):
+        raise InputError("`cases` must be a list of cases; `review` takes a single one")
+    shared = Case("", task, as_sources(sources), kind=kind)
+
+    def items() -> Iterator[engine.Task[Review] | Review]:
+        for number, case in enumerate(cases, 1):
+            try:
+                yield engine.Task(as_case(case, shared), lambda review: review)
+            except InputError as error:
+                yield engine.unreviewed(f"case {number}: {error}")
+
+    pool = executor.get_executor() if executor and hasattr(executor, "get_executor") else executor  # a Dask client
+    chosen, loaded = as_options(**options), as_settings(settings)
+    return engine.run(
+        items(), chosen, loaded, kind=kind, executor=pool, in_flight=in_flight, listener=on_event, stop=stop
+    )
 
 
 class Panel:
