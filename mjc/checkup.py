@@ -8,7 +8,10 @@ from typing import Any
 
 from mjc import __version__
 from mjc.arbiter.confidence import diversity
+from mjc.bench.trust import committee_figures
+from mjc.committee import profiles
 from mjc.committee.panel import Panel, convene
+from mjc.committee.rubrics import rubric_for
 from mjc.errors import MjcError
 from mjc.providers import catalogue, ollama
 from mjc.providers.probe import probe
@@ -24,16 +27,18 @@ Problem = tuple[str, str]  # what is wrong, and the remedy
 
 def checkup(settings: Settings, probe_keys: bool = False) -> dict[str, Any]:
     problems: list[Problem] = []
-    panel, usage = Panel(), None
+    panel, usage, trust = Panel(), None, None
+    rule = settings.get("current.rule") or "majority"
     try:
-        panel = convene(Options(), settings)
+        panel = convene(profiles.seated(Options(), settings, rubric_for("answer")), settings)
         problems += _seat_problems(panel, settings)
     except MjcError as error:
-        problems.append((str(error), f"Mend the committee in {settings.path}."))
+        problems.append((str(error), f"Mend the committee or its rule in {settings.path}."))
     try:
         store = open_store(settings.store_path)
         with store.transaction():
             usage = reviews.totals(store, 3600 * settings.get("cache.ttl_hours"))
+        trust = committee_figures(settings)
     except MjcError as error:
         problems.append((str(error), "Reviews run but are not kept. Set MJC_HOME to a folder that you can write."))
     if os.name == "posix" and settings.saved_keys and settings.keys_path.stat().st_mode & 0o077:
@@ -50,9 +55,12 @@ def checkup(settings: Settings, probe_keys: bool = False) -> dict[str, Any]:
         "catalogue_as_of": catalogue.shipped()["as_of"],
         "keys": keys,
         "tier": settings.get("current.tier"),
+        "rule": rule,
+        "profile": settings.get("current.profile") if rule == "weighted" else None,
         "seats": [{"judge": seat.name, "family": seat.family, "grade": seat.grade} for seat in panel.seats],
         "screen": panel.screen and panel.screen.name,
         "usage": usage,
+        "trust": trust,
         "problems": [{"problem": problem, "remedy": remedy} for problem, remedy in problems],
     }
 

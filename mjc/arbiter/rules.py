@@ -6,6 +6,8 @@ Judges mostly err by passing bad work, so the rules lean one way:
 - An objection counts as a block only with a blocking issue that code has located. A bare one goes to a person.
 - A lone objection that points at real text is checked, not outvoted.
 - An outage is neither a pass nor a finding: it is `unreviewed`.
+
+`weighted` keeps these but the third, since its labels have shown what each judge's objection is worth.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mjc.arbiter.weighted import Ballot, Weighting, weigh
 from mjc.records import OBJECTIONS, VOTES, Issue, Opinion
 from mjc.text import count
 
@@ -21,17 +24,26 @@ CONFIDENT = 0.7  # a minority at least this sure earns a debate; a less sure one
 
 class Rule(NamedTuple):
     name: str = "majority"
+    weighting: Weighting | None = None  # what `weighted` learnt
 
 
 class Ruling(NamedTuple):
     verdict: str
     reason: str
     contested: bool = False  # a debate could change it
+    learnt: bool = False  # labels set the threshold, so mere doubt about an outweighed objection does not move it
 
 
 def vote(opinion: Opinion) -> str:
     """The vote as counted: a pass that lists a located blocking issue is an objection."""
     return "revise" if opinion.verdict == "pass" and opinion.blocking else opinion.verdict
+
+
+def ballot(opinion: Opinion) -> Ballot:
+    """The vote as weights are learnt and applied. A stand-in was never measured, so its vote is not the seat's."""
+    if opinion.verdict == "abstain" or opinion.judge != opinion.seat:
+        return None
+    return "fail" if opinion.blocking else "pass" if opinion.verdict == "pass" else "unsure"
 
 
 def tally(opinions: Sequence[Opinion]) -> dict[str, int]:
@@ -45,6 +57,8 @@ def two_thirds(seats: int) -> int:
 
 def decide(rule: Rule, opinions: Sequence[Opinion], seats: Sequence[str]) -> Ruling:
     """A seat with no opinion counts as one that abstained."""
+    if rule.weighting:
+        return _weighted(rule.weighting, opinions)
     voters = [opinion for opinion in opinions if opinion.verdict != "abstain"]
     if 2 * len(voters) <= len(seats):
         return Ruling("unreviewed", f"No quorum: {len(voters)} of {count(len(seats), 'seat')} voted.")
@@ -54,6 +68,11 @@ def decide(rule: Rule, opinions: Sequence[Opinion], seats: Sequence[str]) -> Rul
 def settled(rule: Rule, opinions: Sequence[Opinion], seats: Sequence[str]) -> bool:
     """Whether the seats yet to answer can no longer lift a block. A pass is never settled: any of them may object."""
     return decide(rule, opinions, seats).verdict in OBJECTIONS
+
+
+def seats_needed(weighting: Weighting, opinions: Sequence[Opinion]) -> tuple[str, ...]:
+    """The seats that `weighted` asks, given these opinions. The first with no opinion yet is the next to ask."""
+    return weigh(weighting, {opinion.seat: ballot(opinion) for opinion in opinions}).asked
 
 
 def clears_screen(opinion: Opinion, bar: float) -> bool:
@@ -78,6 +97,8 @@ def after_fact_check(ruling: Ruling, standing: Sequence[Issue], challenges: Sequ
     if ruling.verdict != "pass":
         if all_refuted and not confirmed:
             return Ruling("need_human", "Judges objected, but the fact check refuted every blocking issue.")
+        return ruling
+    if ruling.learnt:
         return ruling
     if any(issue.status == "unknown" for issue in standing):
         return Ruling("need_human", "Most judges passed it, but the fact check could not settle an objection.")
@@ -112,3 +133,21 @@ def _veto(voters: Sequence[Opinion], seats: int) -> Ruling:
     if passes < two_thirds(seats):
         return Ruling("need_human", f"Only {passes} of {count(seats, 'seat')} passed it, and the rest abstained.")
     return Ruling("pass", f"{passes} of {count(seats, 'judge')} passed it, and none objected.")
+
+
+def _weighted(weighting: Weighting, opinions: Sequence[Opinion]) -> Ruling:
+    ballots = {opinion.seat: ballot(opinion) for opinion in opinions}
+    outcome, asked, score = weigh(weighting, ballots)
+    weighed = f"With {count(len(asked), 'judge')} asked, objections weigh {score} of {weighting.total}"
+    if outcome == "pass":
+        return Ruling("pass", f"{weighed} and cannot reach {weighting.pass_below}, so it passes.", learnt=True)
+    if outcome == "block":
+        rejects = {o.seat for o in opinions if o.seat in asked and o.verdict == "reject" and ballots[o.seat] == "fail"}
+        unusable = sum(weight for judge, weight in weighting.weights if judge in rejects) >= weighting.block_at
+        return Ruling("reject" if unusable else "revise", f"{weighed}, and {weighting.block_at} blocks.", learnt=True)
+    silent, unsure = (", ".join(seat for seat in asked if ballots.get(seat) == kind) for kind in (None, "unsure"))
+    if outcome == "unreviewed":
+        return Ruling("unreviewed", f"The verdict depends on {silent}, which did not vote.")
+    if unsure:
+        return Ruling("need_human", f"{unsure} did not pass it, but named no blocking issue in the text.", learnt=True)
+    return Ruling("need_human", f"{weighed}: too much to pass, and too little to block.", learnt=True)

@@ -8,7 +8,8 @@ from mjc import settings
 from mjc.checkup import checkup
 from mjc.cli import console, output
 from mjc.cli.commands import Runner
-from mjc.reports.terminal import money
+from mjc.reports import measures
+from mjc.reports.wording import money
 from mjc.text import count, json_line, one_line
 
 
@@ -29,6 +30,7 @@ def _doctor(args: argparse.Namespace) -> int:
         "Settings": state["settings"] or "the defaults",
         "Keys": ", ".join(f"{name} ({origin})" for name, origin in state["keys"].items()) or "none",
         "Tier": state["tier"],
+        "Rule": state["rule"] + (f", with the profile {state['profile']}" if state["profile"] else ""),
         "Seats": ", ".join(f"{seat['judge']} ({seat['family']})" for seat in state["seats"]) or "none",
         "Screen": state["screen"] or "none",
     }
@@ -42,6 +44,8 @@ def _doctor(args: argparse.Namespace) -> int:
         rows["Usage"] = f"{', '.join(spent)}, {money(usage['cost_usd'])}{unpriced}"
     for name, value in rows.items():
         console.out(f"{name:<10}{one_line(value, 1000)}")
+    if state["trust"] and state["trust"]["judges"]:
+        console.out(f"\n{measures.trust(state['trust'])}")
     for entry in state["problems"]:
         console.out(f"\nproblem: {one_line(entry['problem'], 1000)}\n remedy: {one_line(entry['remedy'])}")
     if not state["problems"]:

@@ -1,4 +1,7 @@
-"""The first vote: from the screen to the budget pair to the flagship, never back, and no seat asked twice."""
+"""The first vote: from the screen to the budget pair to the flagship, never back, and no seat asked twice.
+
+Under `weighted` the order is the profile's, and there is no screen.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mjc.arbiter import rules
-from mjc.committee import prompts
+from mjc.arbiter.weighted import Weighting
+from mjc.committee import profiles, prompts
 from mjc.committee.panel import by_grade
 from mjc.committee.rounds import ask, rule_on
 from mjc.committee.sitting import Hearing, Sitting
@@ -16,6 +20,8 @@ from mjc.records import Opinion, Round
 
 def first_vote(sitting: Sitting) -> Hearing:
     panel = sitting.brief.panel
+    if sitting.brief.rule.weighting:
+        return _one_by_one(sitting, sitting.brief.rule.weighting)
     if panel.screen is None:
         return _committee(sitting, panel.seats, (), ())
 
@@ -50,3 +56,17 @@ def _committee(sitting: Sitting, seats: Sequence[Seat], given: Sequence[Opinion]
     opinions = tuple(by_seat[name] for name in names if name in by_seat)
     hearing = rule_on(sitting, "committee", names, opinions, (*earlier, Round("committee", opinions)))
     return replace(hearing, stopped_early=len(opinions) < len(names))
+
+
+def _one_by_one(sitting: Sitting, weighting: Weighting) -> Hearing:
+    """The weights were learnt for these very models, so no sibling stands in for one that is down."""
+    seats = {seat.name: replace(seat, siblings=()) for seat in sitting.brief.panel.seats}
+    prompt = prompts.review(sitting)
+    opinions: tuple[Opinion, ...] = ()
+    while unasked := rules.seats_needed(weighting, opinions)[len(opinions) :]:
+        opinions += ask(sitting, "committee", [(seats[unasked[0]], prompt)])
+    sitting.sections["weighting"] = profiles.as_data(weighting)
+    hearing = rule_on(sitting, "committee", list(seats), opinions, (Round("committee", opinions),))
+    # Spared seats are not called back for a fact check, unless a falsifier's challenges will need one.
+    challenged = sitting.brief.options.falsifier and hearing.ruling.verdict == "pass"
+    return replace(hearing, stopped_early=len(opinions) < len(seats) and not challenged)
