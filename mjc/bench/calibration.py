@@ -54,7 +54,11 @@ def calibrate(rows: Sequence[Row], judges: Sequence[str], settings: Settings, ma
     def cheapest_panel(seen: Sequence[Row]) -> tuple[Rule, Sequence[str]]:
         return Rule("weighted", _cheapest(seen, judges, costs)), judges
 
+    def promised(seen: Sequence[Row]) -> tuple[Rule, Sequence[str]]:
+        return Rule("weighted", leak.learn(seen, judges, costs, max_leak or 0)), judges
+
     contenders = {
+        **({"with_promise": promised} if max_leak else {}),
         "weighted": weighted,
         "majority": lambda seen: (Rule("majority"), judges),
         "veto": lambda seen: (Rule("veto"), judges),
@@ -90,10 +94,13 @@ def _figures(ruled: Sequence[tuple[Row, str, int]]) -> dict[str, Any]:
 
 
 def _held_out(rows: Sequence[Row], choose: Callable[[list[Row]], tuple[Rule, Sequence[str]]]) -> dict[str, Any] | None:
-    """Every row is ruled on by a rule chosen without its group. None when there is one group alone."""
+    """Every row is ruled on by a rule chosen without its group. None when the other groups are too few."""
     ruled = []
     for seen, unseen in _folds(rows):
-        rule, judges = choose(seen)
+        try:
+            rule, judges = choose(seen)
+        except leak.Unsupported:
+            return None
         ruled += [(row, *votes.replay(rule, judges, row)) for row in unseen]
     return _figures(ruled) if ruled else None
 

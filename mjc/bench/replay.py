@@ -21,7 +21,9 @@ def stored(settings: Settings, review_id: str | None, limit: int) -> list[Review
     store = open_store(settings.store_path)
     if review_id is not None:
         return [reviews.load(store, review_id).review]
-    found = reviews.select(store, "kind != ? AND api_calls > 0 ORDER BY seq DESC LIMIT ?", (reviews.DELIBERATION, limit))
+    found = reviews.select(
+        store, "kind != ? AND api_calls > 0 ORDER BY seq DESC LIMIT ?", (reviews.DELIBERATION, limit)
+    )
     return [record.review for record in found]
 
 
@@ -35,8 +37,7 @@ def replay(review: Review, rule: rules.Rule | None = None, without: Collection[s
     ruling = _derived(review, rule or own, without)
     if review.verdict == "unreviewed" and ruling.verdict not in (*OBJECTIONS, "unreviewed"):
         cut_short = _derived(review, own, ()).verdict != "unreviewed"
-        unread = not all(part["read"] for part in review.sections.get("coverage", {}).get("parts", ()))
-        if cut_short or (unread and _parts(review) < len(review.coverage["parts"])):
+        if cut_short or _parts(review) < len(review.sections.get("coverage", {}).get("parts", ())):
             ruling = rules.Ruling("unreviewed", review.reason)
     debated = any(held.kind == "debate" for held in review.rounds)
     return {

@@ -41,8 +41,7 @@ def run(plan: Plan, settings: Settings, on_item: Callable[[int], None] = lambda 
     plan, brief = _checked(plan, settings)
     panel, run_id = brief.panel, new_id()
     screen = panel.screen or next(iter(by_grade(panel.seats)), None)
-    alone = panel.everyone if plan.alone and 2 in plan.levels else ()
-    alone = tuple(seat for seat in alone if seat in (*panel.seats, panel.screen))
+    alone = [seat for seat in panel.everyone if plan.alone and seat in (*panel.seats, panel.screen)]
     head = {
         "id": run_id,
         "created_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
@@ -58,7 +57,7 @@ def run(plan: Plan, settings: Settings, on_item: Callable[[int], None] = lambda 
     rows: list[dict[str, Any]] = []
     with ThreadPoolExecutor(workers) as pool, Deadline().within() as stop:
         budget = Budget(plan.options.max_cost)
-        trial = Trial(plan.options, settings, plan.levels, alone, screen and screen.name, budget, stop)
+        trial = Trial(plan.options, settings, plan.levels, alone, screen.name if screen else None, budget, stop)
         for done, finished in enumerate(pool.map(trial.rows, plan.items), 1):
             for row in finished:
                 runs.append(runs.votes_path(settings, run_id), row)
@@ -112,7 +111,9 @@ def _checked(plan: Plan, settings: Settings) -> tuple[Plan, Brief]:
         levels = [level for level in levels if level != 2]
         if not levels:
             raise SettingsError("there are no judges to measure: run `mjc setup`, or give --judges")
-        notes += ("No model read these items" + ("." if options.offline else ": there are no judges. See `mjc setup`."),)
+        notes += (
+            "No model read these items" + ("." if options.offline else ": there are no judges. See `mjc setup`."),
+        )
     return plan._replace(options=options, levels=levels, notes=notes), brief
 
 

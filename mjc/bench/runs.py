@@ -44,7 +44,7 @@ def find(settings: Settings, id_or_prefix: str) -> dict[str, Any]:
     """By its id, the start of its id, or "last"."""
     for run in reversed(history(settings)):
         if id_or_prefix == "last" or (id_or_prefix and run["id"].startswith(id_or_prefix)):
-            return run
+            return dict(run)
     raise NotFoundError(f"no bench run has the id '{id_or_prefix}'; {history_path(settings)} lists them")
 
 

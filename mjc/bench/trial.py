@@ -23,7 +23,6 @@ from mjc.store.database import open_store
 from mjc.text import Lines
 
 
-
 class Result(NamedTuple):
     verdict: str
     stage: str | None = None

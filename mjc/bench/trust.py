@@ -1,4 +1,4 @@
-"""Trust scores: each judge's catch and false-alarm rates on labelled items, and apart from them, who agrees with whom."""
+"""Trust scores: each judge's catch and false-alarm rates on labelled items, and, apart, who agrees with whom."""
 
 from __future__ import annotations
 

@@ -54,7 +54,9 @@ def measure(args: argparse.Namespace, origin: str, name: str, listed: Sequence[i
         console.out(inert_json(estimate) if args.format == "json" else one_line(said, 1000))
         return 0
     with bar() as draw:
-        result = run.run(plan, loaded, lambda done: draw(done, len(listed), f"{done:,} of {count(len(listed), 'item')}"))
+        result = run.run(
+            plan, loaded, lambda done: draw(done, len(listed), f"{done:,} of {count(len(listed), 'item')}")
+        )
     console.out(inert_json(result) if args.format == "json" else measures.bench(result))
     unreviewed = result["arms"].get("pipeline", {}).get("unreviewed")
     return EXIT_CODES["unreviewed"] if unreviewed == result["items"] else 0

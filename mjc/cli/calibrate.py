@@ -21,7 +21,7 @@ from mjc.text import one_line
 
 _CAUTIONS = {
     "audit": "Planted defects are easier than real ones, so expect more real ones to pass.",
-    labels.DISPOSITIONS: "People dispose only of issues that were raised, so these labels hide what every judge missed.",
+    labels.DISPOSITIONS: "People dispose only of raised issues, so these labels hide what every judge missed.",
 }
 
 
@@ -36,8 +36,8 @@ def calibrate(parser: argparse.ArgumentParser) -> Runner:
         metavar="SOURCES",
         help="which stored labels: some of bench, audit, dispositions, and ids of runs (default: all)",
     )
-    add("--judges", type=options.names, default=(), metavar="A,B,C", help="default: the file's, or the last run's")
-    add("--max-leak", type=_share, metavar="P", help="promise that at most this share of defects passes, as 0.1 or 10%%")
+    add("--judges", type=options.names, default=(), metavar="A,B,C", help="default: those of the file or last run")
+    add("--max-leak", type=_share, metavar="P", help="let at most this share of defects pass, as 0.1 or 10%%")
     add("--save", metavar="PROFILE", help="keep the profile: a path, or a bare name for one in the home")
     add("--apply", action="store_true", help="keep it, and make it the rule and committee of reviews from now on")
     output.add_format(parser, formats=("text", "json"))
@@ -84,7 +84,7 @@ def _labels(args: argparse.Namespace, loaded: settings.Settings) -> dict[str, li
         return {os.path.basename(args.votes): votes.read(args.votes, args.judges, encoding=args.encoding)}
     sources = args.sources or labels.SOURCES
     found = labels.stored(loaded, sources)
-    if args.max_leak is not None and found.pop(labels.DISPOSITIONS, None) and not found:
+    if args.max_leak is not None and found.pop(labels.DISPOSITIONS, []) and not found:
         raise leak.Unsupported(f"{_CAUTIONS[labels.DISPOSITIONS]} For --max-leak, run `mjc bench` or `mjc audit`.")
     if not found:
         raise InputError("there are no labelled votes yet: run `mjc bench` or `mjc audit`, or give --votes FILE")

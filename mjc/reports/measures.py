@@ -16,6 +16,7 @@ _CHAIN = "pipeline"
 _FEW_LABELS = 20  # of either kind
 _SHOWN_PAIRS = 6
 _CONTENDERS = {
+    "with_promise": "weighted, with the promise",
     "weighted": "weighted",
     "majority": "majority",
     "veto": "veto",
@@ -175,7 +176,9 @@ def _promise(report: Data) -> str:
         f"On the labels, {kept['missed']:,} of {count(kept['defective'], 'defect')} pass, {kept['false_alarms']:,} of "
         f"{count(kept['clean'], 'clean item')} are blocked, and {kept['need_human']:,} of {count(items, 'item')} "
         f"({kept['need_human'] / items:.0%}) go to need_human, at {kept['calls_per_item']:.2f} calls an item.",
-        "The held-out row for weighted is the rule without this promise.",
+        ""
+        if report["held_out"]["with_promise"]
+        else "The promise takes every label, so none could be held out for it.",
     )
 
 
