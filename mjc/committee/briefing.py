@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from mjc.arbiter.confidence import diversity
 from mjc.arbiter.rules import Rule
-from mjc.committee import dismissals, memory
+from mjc.committee import dismissals, memory, profiles
 from mjc.committee.panel import convene
 from mjc.committee.parts import split
-from mjc.committee.profiles import rule_for
 from mjc.committee.rubrics import Rubric, rubric_for
 from mjc.committee.sitting import Brief
 from mjc.errors import InputError, SettingsError
@@ -36,6 +35,7 @@ def prepare(case: Case, options: Options, settings: Settings) -> Brief:
     case = replace(case, memory=memory.relevant(case.memory, f"{case.task}\n{case.content}"))
     safe = masked(case, settings.secrets())
     rubric = rubric_for(case.kind, options.rubric, safe.commitments)
+    options = profiles.seated(options, settings, rubric)
     panel = convene(options, settings, rubric.screen)
     if options.require_diversity and diversity([seat.family for seat in panel.seats]) == "low":
         seated = ", ".join(f"{seat.name} ({seat.family})" for seat in panel.seats)
@@ -43,7 +43,7 @@ def prepare(case: Case, options: Options, settings: Settings) -> Brief:
     notes = list(panel.notes)
     if (safe.content, safe.task, safe.sources, safe.memory) != (case.content, case.task, case.sources, case.memory):
         notes.append("Something that looks like a secret was masked before it could be sent or stored.")
-    rule = rule_for(options, settings, rubric, panel)
+    rule = profiles.rule_for(options, settings, rubric, panel)
     parts = split(safe, rubric, panel.everyone)
     slowest_s = max((seat.timeout_s for seat in panel.everyone), default=60)
     return Brief(
@@ -62,6 +62,8 @@ def prepare(case: Case, options: Options, settings: Settings) -> Brief:
 
 
 def _debate_rounds(options: Options, rubric: Rubric, rule: Rule) -> int:
+    if rule.weighting:
+        return 0
     if options.round2:
         return options.debate_rounds or 1
     usual = 0 if rule.name == "veto" else rubric.debate_rounds  # a veto needs no one else's consent

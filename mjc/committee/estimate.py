@@ -23,6 +23,9 @@ def estimate(sitting: Sitting, needs_judges: bool) -> dict[str, Any]:
     brief, panel = sitting.brief, sitting.brief.panel
     seats = list(panel.seats) if needs_judges else []
     first = [panel.screen] if panel.screen and seats else seats
+    if brief.rule.weighting:
+        seats = [seat for judge in brief.rule.weighting.judges for seat in seats if seat.name == judge]
+        first = seats[:1]
     attacker = [panel.falsifier or by_grade(seats)[-1]] if seats and brief.options.falsifier else []
     dearest = sorted(panel.everyone, key=lambda seat: -seat.price.output if seat.price else 0)
     checkers = dearest[:_CHECKERS] if seats and brief.options.factcheck and len(dearest) > 1 else []

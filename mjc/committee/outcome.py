@@ -68,7 +68,8 @@ def write_up(review_id: str, sitting: Sitting, hearing: Hearing) -> Review:
         sitting.sections["recording"] = sitting.brief.options.recording
     rows = clauses.table(sitting, hearing)
     contested = sum(row["status"] == "contested" for row in rows)
-    judged = confidence(ruling.verdict, hearing.opinions, len(hearing.seats), spread, issues, contested)
+    asked = len(hearing.opinions if sitting.brief.rule.weighting else hearing.seats)  # a spared seat is no abstention
+    judged = confidence(ruling.verdict, hearing.opinions, asked, spread, issues, contested)
     return Review(
         review_id,
         ruling.verdict,

@@ -94,9 +94,8 @@ def main(reviews):
         children = os.waitpid(-1, os.WNOHANG)
     except ChildProcessError:
         children = None
-    print(
-        f"{reviews} reviews: {dict(verdicts)}; latest finish {overrun:+.3f} s from the deadline; children left: {children}"
-    )
+    print(f"{reviews} reviews: {dict(verdicts)}")
+    print(f"Latest finish: {overrun:+.3f} s from the deadline. Threads left: none. Children left: {children}")
     return bool(verdicts["pass"] or children)
 
 
