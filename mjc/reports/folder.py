@@ -33,6 +33,7 @@ def write(parent: str, review: Review, case: Case) -> Path:
         "review.json": inert_json(review.to_dict()),
         "review.sarif": sarif.render(review, case),
         "calls.json": inert_json(plain(review.calls)),
+        ".gitignore": "*",  # or the next `mjc diff` would review this report
     }
     for number, call in enumerate(review.calls, 1):
         name = re.sub(r"[^A-Za-z0-9.-]+", "_", f"{number:03}-{call.stage}-{call.judge}")[:100]

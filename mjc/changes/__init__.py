@@ -1,0 +1,1 @@
+"""Reads a change to files, from git or from a patch, into one `Case`."""
