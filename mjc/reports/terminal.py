@@ -83,6 +83,7 @@ def render_estimate(estimate: Mapping[str, Any]) -> str:
         "Screen": estimate["screen"] or "none",
         "Falsifier": estimate["falsifier"] or "none",
         "Rule": estimate["rule"],
+        "Parts": str(estimate["parts"]),
         "Likely": f"{count(estimate['likely_calls'], 'call')}, {money(estimate['likely_cost_usd'])}",
         "Worst case": f"{count(estimate['max_calls'], 'call')}, {money(estimate['max_cost_usd'])}, before retries",
     }

@@ -66,6 +66,8 @@ def details(issue: Issue, history: str = "") -> list[str]:
         basis = f", from {issue.basis}" if issue.basis else ""
         rows.append(f"fact check ({', '.join(issue.checked_by)}{basis}): {one_line(issue.finding)}")
     rows += [f"cites {cited.get('source')}: {_quoted(str(cited.get('quote')), 300)}" for cited in issue.citations]
+    if issue.dismissal:
+        rows.append(f"dismissed because: {issue.dismissal}")
     if len(issue.members) > 1:
         rows += [
             f"{member['judge']} says: {one_line(member['description'])}"
@@ -125,7 +127,12 @@ def _unlocated(review: Review) -> Iterator[Section]:
 
 def _rereview(since: Mapping[str, Any]) -> Iterator[Section]:
     figures = f"{len(since['fixed'])} fixed, {len(since['open'])} still open, {len(since['new'])} new"
-    rows = [("fixed", gone["id"], f"{_quoted(gone['quote'])} {gone['description']}") for gone in since["fixed"]]
+    unchecked = since.get("not_checked", ())
+    figures += f", {len(unchecked)} not checked" if unchecked else ""
+    # An issue whose words are still there may only have been missed this time.
+    earlier = [("fixed" if old.get("text_changed", True) else "not raised again", old) for old in since["fixed"]]
+    earlier += [("not checked", old) for old in unchecked]
+    rows = [(status, old["id"], f"{_quoted(old['quote'])} {old['description']}") for status, old in earlier]
     yield Section(f"Since review {since['previous']}: {figures}", ("Status", "Id", "Issue"), rows)
 
 
@@ -196,10 +203,10 @@ def _quoted(words: str, limit: int = _QUOTE_CHARS) -> str:
 
 def votes(review: Review) -> Section:
     """A row for each opinion. A round is named in its first."""
-    parts = [getattr(held, "part", 1) for held in review.rounds]
+    is_split = any(held.part > 1 for held in review.rounds)
     rows = []
-    for held, part in zip(review.rounds, parts):
-        name = f"{held.kind}, part {part}" if len(set(parts)) > 1 else held.kind
+    for held in review.rounds:
+        name = f"{held.kind}, part {held.part}" if is_split else held.kind
         for index, opinion in enumerate(held.opinions):
             stated = "" if opinion.confidence is None else f"{opinion.confidence:.2f}"
             rows.append(("" if index else name, opinion.judge, vote(opinion), opinion.error or stated))
