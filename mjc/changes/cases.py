@@ -77,7 +77,7 @@ def _rows(file: FileChange) -> Iterator[Row]:
     top = Origin(file.path, 1)
     yield f"diff --git {_spelt('a/' + file.old_path)} {_spelt('b/' + file.path)}", top
     yield from ((remark, top) for remark in file.remarks)
-    readable = _prose_lines(file)
+    readable = _verifiable(file)
     for hunk in file.hunks:
         number, last = hunk.new_start, _last_line(file, hunk)
         yield _header(hunk), Origin(file.path, min(number, last))
@@ -101,12 +101,19 @@ def _last_line(file: FileChange, hunk: Hunk) -> int:
     return max(1, hunk.new_start + hunk.count("+") - 1, len(file.new_lines or ()))
 
 
-def _prose_lines(file: FileChange) -> set[int]:
-    """The numbers of the new lines that are surely prose. After a gap in a patch, a fence may be open unseen."""
+def _verifiable(file: FileChange) -> set[int]:
+    """The numbers of the added lines that are surely prose. After a gap in a patch, a fence may be open unseen."""
     if not prose.is_prose_file(file.path):
         return set()
     known = list(file.new_lines or ())
     for hunk in file.hunks if file.new_lines is None else ():
         if hunk.new_start == len(known) + 1:
             known += [line[1:] for line in hunk.lines if line[0] != "-"]
-    return {number for number, outside in enumerate(prose.outside_code(known, file.path), 1) if outside}
+    added = {
+        number
+        for hunk in file.hunks
+        for number, line in enumerate((line for line in hunk.lines if line[0] != "-"), hunk.new_start)
+        if line[0] == "+"
+    }
+    text = {number for number, outside in enumerate(prose.outside_code(known, file.path), 1) if outside}
+    return (added & text) - prose.needing_the_rest(known, added)

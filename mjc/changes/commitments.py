@@ -90,7 +90,7 @@ def _promises(heading: str, blocks: Sequence[_Block]) -> Iterator[str]:
     lead_in = _Block("", 0)  # an item such as "In cli.py:", which the items under it need
     for block, following in zip(blocks, [*blocks[1:], _Block("", None)]):
         if block.depth is None:
-            everything = not has_items and _WORK.search(heading)
+            everything = not (has_items or step) and _WORK.search(heading)
             yield from (s for s in _sentences(block.text) if (everything or _PROMISE.search(s)) and s[-1] not in ":：")
         elif block.text.endswith((":", "：", ":**")) and (following.depth or 0) > block.depth:
             lead_in = block

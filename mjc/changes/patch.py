@@ -87,11 +87,18 @@ def _hunk(lines: list[str], at: int, name: str) -> tuple[Hunk, int]:
             if line[0] not in " +-" or min(old, new) < 0:
                 raise InputError(wrong)
             body.append(line)
-    after, then = [*lines[at : at + 2], "", ""][:2]
-    next_file = after.startswith("--- ") and then.startswith("+++ ")
-    if old or new or (after.rstrip().startswith((" ", "+", "-")) and after not in _MAIL_RULES and not next_file):
+    if old or new or _goes_on(lines, at):
         raise InputError(wrong)
     return hunk, at
+
+
+def _goes_on(lines: list[str], at: int) -> bool:
+    """Whether changed lines follow a hunk whose counts have run out."""
+    while at < len(lines) and lines[at][:1] in ("", " "):
+        at += 1
+    after, then = [*lines[at : at + 2], "", ""][:2]
+    is_next_file = after.startswith("--- ") and then.startswith("+++ ")
+    return after.startswith(("+", "-")) and after not in _MAIL_RULES and not is_next_file
 
 
 def _read_header(draft: _Draft, line: str) -> bool:

@@ -18,7 +18,6 @@ from mjc.cli import console, options, reviewing
 from mjc.cli.commands import Runner
 from mjc.errors import InputError
 from mjc.records import Case, Source
-from mjc.reports.logs import inert
 from mjc.text import json_line, one_line
 
 _PIPE_WAIT_S = 3
@@ -56,7 +55,7 @@ def _diff(args: argparse.Namespace) -> int:
     _check_size(case, chosen.max_chars)
     if warning:
         console.err(f"mjc: {warning}")
-    return reviewing.run_review(args, replace(case, subject=getattr(args, "subject", None) or case.subject), chosen)
+    return reviewing.run_review(args, replace(case, subject=args.subject or case.subject), chosen)
 
 
 def _read_change(args: argparse.Namespace) -> tuple[Change, str | None]:
@@ -98,7 +97,7 @@ def _first_bytes() -> bytes:
 
 def _report_nothing(args: argparse.Namespace, change: Change, message: str) -> None:
     """No review took place, so there is no verdict. What reads the output still gets its format."""
-    console.err(inert(f"mjc: {one_line(message, 1000)}"))
+    console.err(f"mjc: {one_line(message, 1000)}")
     if args.format == "json":
         skipped = [{"path": path, "reason": why} for path, why in change.skipped]
         console.out(json_line({"verdict": None, "reason": message, "skipped": skipped}))

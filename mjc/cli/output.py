@@ -9,8 +9,7 @@ from mjc.cli import console
 from mjc.errors import InputError
 from mjc.records import Case, Review
 from mjc.reports import terminal
-from mjc.reports.logs import inert, inert_json
-from mjc.text import one_line
+from mjc.text import json_line, one_line
 
 FORMATS = ("text", "json", "markdown", "sarif", "github")
 
@@ -59,7 +58,7 @@ def write_reports(args: argparse.Namespace, review: Review, case: Case) -> None:
 
 def _rendered(format_name: str, review: Review, case: Case) -> str:
     if format_name == "json":
-        return inert_json(review.to_dict())
+        return json_line(review.to_dict())
     if format_name == "markdown":
         from mjc.reports import markdown
 
@@ -90,4 +89,4 @@ def _write_folder(args: argparse.Namespace, review: Review, case: Case) -> None:
 
 
 def _tell(message: str) -> None:
-    console.err(inert(f"mjc: {one_line(message, 1000)}"))
+    console.err(f"mjc: {one_line(message, 1000)}")

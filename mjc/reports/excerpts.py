@@ -31,9 +31,7 @@ def excerpt(issue: Issue, content: str, lines: Lines) -> Excerpt | None:
     line_start, line_end = lines.span(lines.position(start)[0])
     end = min(issue.end, line_end, start + _QUOTE_CHARS)
     left, right = max(line_start, start - _CONTEXT_CHARS), min(line_end, end + _CONTEXT_CHARS)
-    before, quote, after = (
-        printable(content[a:b].replace("\t", " ").rstrip("\r")) for a, b in ((left, start), (start, end), (end, right))
-    )
-    before = ("…" if left > line_start else "") + before
-    text = before + quote + after + ("…" if right < line_end else "")
-    return Excerpt(f"{issue.line or '':>4}", text, " " * width(before) + "^" * max(1, width(quote)))
+    shown = printable(content[left:right].replace("\t", " ").rstrip("\r"))
+    opening, closing = "…" if left > line_start else "", "…" if right < line_end else ""
+    marks = " " * width(opening + shown[: start - left]) + "^" * max(1, width(shown[start - left : end - left]))
+    return Excerpt(f"{issue.line or '':>4}", opening + shown + closing, marks)

@@ -12,8 +12,8 @@ from mjc import files
 from mjc.errors import InputError
 from mjc.records import Case, Review, plain
 from mjc.reports import markdown, sarif
-from mjc.reports.logs import inert, inert_json
-from mjc.text import printable
+from mjc.reports.logs import inert
+from mjc.text import json_line, printable
 
 
 def check(parent: str) -> None:
@@ -30,9 +30,9 @@ def write(parent: str, review: Review, case: Case) -> Path:
     folder = _claim(Path(parent), f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{review.id}")
     texts = {
         "summary.md": markdown.render(review, case.content),
-        "review.json": inert_json(review.to_dict()),
+        "review.json": json_line(review.to_dict()),
         "review.sarif": sarif.render(review, case),
-        "calls.json": inert_json(plain(review.calls)),
+        "calls.json": json_line(plain(review.calls)),
         ".gitignore": "*",  # or the next `mjc diff` would review this report
     }
     for number, call in enumerate(review.calls, 1):

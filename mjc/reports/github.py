@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from mjc.errors import InputError
 from mjc.records import Case, Issue, Review
 from mjc.reports import places, wording
-from mjc.reports.logs import inert
 from mjc.text import one_line, printable
 
 _SUMMARY_BYTES = 1024 * 1024  # GitHub drops a larger summary whole
@@ -25,7 +24,7 @@ def render(review: Review, case: Case) -> str:
     if remarks:
         rows.append(_command("notice", "\n".join(remarks), title="mjc"))
     closing = f"mjc: {review.verdict.upper()}  {one_line(review.reason, wording.LONG)} ({wording.footer(review)})"
-    return "\n".join([*rows, inert(closing)])
+    return "\n".join([*rows, closing])
 
 
 def render_issues(issues: Iterable[Issue], errors: Iterable[str] = ()) -> str:
@@ -67,4 +66,4 @@ def _command(level: str, message: str, **properties: object) -> str:
 
 
 def _data(text: str) -> str:
-    return inert(printable(text)).replace("%", "%25").replace("\n", "%0A")
+    return printable(text).replace("%", "%25").replace("\n", "%0A")

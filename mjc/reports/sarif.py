@@ -11,8 +11,7 @@ from urllib.parse import quote
 from mjc import __version__
 from mjc.records import Case, Issue, Review
 from mjc.reports import places, wording
-from mjc.reports.logs import inert_json
-from mjc.text import digest
+from mjc.text import digest, json_line
 
 Json = dict[str, Any]
 
@@ -52,7 +51,7 @@ def render_issues(issues: Iterable[Issue], errors: Sequence[str] = ()) -> str:
 
 
 def _log(run: Json) -> str:
-    return inert_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+    return json_line({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
 
 def _run(results: list[Json], notices: Sequence[tuple[str, str]], complete: bool) -> Json:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -58,7 +59,7 @@ def details(issue: Issue, history: str = "") -> list[str]:
     rows = []
     if issue.start is None and issue.quote:
         rows.append(f"asked for: {_quoted(issue.quote)}")
-    if issue.clause:
+    if issue.clause and not re.fullmatch(r"c\d+", issue.clause):  # a commitment's number means nothing to a reader
         rows.append(f"clause: {issue.clause}")
     if issue.suggestion:
         rows.append(f"suggestion: {one_line(issue.suggestion)}")
@@ -209,6 +210,7 @@ def votes(review: Review) -> Section:
         name = f"{held.kind}, part {held.part}" if is_split else held.kind
         for index, opinion in enumerate(held.opinions):
             stated = "" if opinion.confidence is None else f"{opinion.confidence:.2f}"
+            stated += f" (said {opinion.overruled}, on issues since dismissed)" if opinion.overruled else ""
             rows.append(("" if index else name, opinion.judge, vote(opinion), opinion.error or stated))
     tally = ", ".join(f"{number} {name}" for name, number in review.votes.items() if number)
     return Section(f"Votes: {tally or 'none'}", ("Round", "Judge", "Vote", "Confidence or error"), rows)
