@@ -92,7 +92,7 @@ def review_each(
                 yield engine.unreviewed(f"case {number}: {error}")
 
     pool = executor.get_executor() if executor and hasattr(executor, "get_executor") else executor  # a Dask client
-    chosen, loaded = as_options(**options), as_settings(settings)
+    chosen, loaded = as_options(**{"origin": "batch", **options}), as_settings(settings)
     return engine.run(
         items(), chosen, loaded, kind=kind, executor=pool, in_flight=in_flight, listener=on_event, stop=stop
     )

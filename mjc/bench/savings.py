@@ -36,7 +36,8 @@ _BYTES_PER_TOKEN = 4
 _FIRST_VOTE = ("screen", "committee")
 _ROWS = """SELECT kind, verdict, cached, api_calls, tokens, cost_usd, elapsed_s, document, calls,
                   CASE WHEN api_calls = 0 THEN length(CAST(input AS BLOB)) END AS input_bytes
-           FROM reviews JOIN bodies USING (seq) WHERE created >= ? AND created < ? AND +seq > ? AND +seq <= ?"""
+           FROM reviews JOIN bodies USING (seq)
+           WHERE created >= ? AND created < ? AND +seq > ? AND +seq <= ? AND origin != 'demo'"""
 
 # By (account, measure, who). An account is a cause, "spent" or "latency". `who` is a judge, for amounts still to be
 # priced; a panel's names on separate lines, for the times that the baseline waits on it; or empty.

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import time
+from collections.abc import Mapping
+from typing import Any
 
 from mjc import settings
 from mjc.cli import console, output
@@ -12,7 +14,7 @@ from mjc.errors import InputError
 from mjc.records import plain
 from mjc.reports.logs import inert, inert_json
 from mjc.reports.wording import money
-from mjc.store import reviews
+from mjc.store import dispositions, reviews
 from mjc.store.database import open_store
 from mjc.text import count, json_line, one_line, printable
 
@@ -71,12 +73,15 @@ def _show(args: argparse.Namespace) -> int:
     if args.raw and args.format not in ("text", "json"):
         raise InputError("--raw goes with the text and json formats alone")
     output.check_report_dir(args)
-    stored = reviews.load(open_store(settings.load(args.settings).store_path), args.id)
+    store = open_store(settings.load(args.settings).store_path)
+    stored = reviews.load(store, args.id)
+    said = dispositions.of_review(store, stored.document["id"])
     deliberated = stored.kind == reviews.DELIBERATION
     if deliberated and (args.report_dir or args.format in ("sarif", "github")):
         raise InputError(f"{stored.document['id']} is a deliberation, which is shown as text, json or markdown alone")
     if args.format == "json":
-        console.out(inert_json({**stored.document, **({"calls": plain(stored.calls)} if args.raw else {})}))
+        raw = {"calls": plain(stored.calls)} if args.raw else {}
+        console.out(inert_json({**stored.document, **({"dispositions": said} if said else {}), **raw}))
         if not deliberated:
             output.write_reports(args, stored.review, stored.case)
         return 0
@@ -87,7 +92,15 @@ def _show(args: argparse.Namespace) -> int:
         print_deliberation(args.format, Deliberation.from_dict(stored.document))
     else:
         output.print_review(args, stored.review, stored.case)
+    for entry in said if args.format == "text" else ():
+        console.out(_disposition(entry))
     for call in stored.calls if args.raw else ():
         console.out(inert(f"\n{call.stage}, {one_line(call.judge)}, {call.elapsed_s:.1f} s"))
         console.out(inert("\n".join(f"  | {line}" for line in printable(call.error or call.reply).split("\n"))))
     return 0
+
+
+def _disposition(entry: Mapping[str, Any]) -> str:
+    who = "a person" if entry["actor"] == dispositions.PERSON else f"the {entry['actor']} (this lifts no block)"
+    verb = "rejected" if entry["action"] == "reject" else "adopted"
+    return inert(f"issue {entry['issue_id']} {verb} by {who}: {one_line(entry['reason'], 600)}".removesuffix(": "))

@@ -5,7 +5,6 @@ python -m tests.benchmarks.batch [ROWS]      the scripted server stands in for t
 
 import collections
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -19,14 +18,19 @@ CONCURRENCY = 64
 TEXT = "Report {} says that the bridge is sound, and that its paint should be renewed before the winter."
 
 
+# A child's peak memory starts at its parent's, so the command is started from a small process.
+LAUNCHER = """import os, sys
+_, status, used = os.wait4(os.spawnv(os.P_NOWAIT, sys.executable, [sys.executable, "-m", "mjc", *sys.argv[1:]]), 0)
+print(status, used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)"""
+
+
 def measured(cli, *args):
     """Wall seconds, CPU seconds and peak megabytes of one command."""
-    started = time.monotonic()
-    with cli.start(*args, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, used = os.wait4(process.pid, 0)
-    assert status == 0, args
-    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return time.monotonic() - started, used.ru_utime + used.ru_stime, megabytes
+    started, command = time.monotonic(), [sys.executable, "-S", "-c", LAUNCHER, *map(str, args)]
+    ran = subprocess.run(command, cwd=cli.folder, env=cli.env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    status, cpu, peak = map(float, ran.stderr.split()[-3:])
+    assert status == 0, ran.stderr.decode()
+    return time.monotonic() - started, cpu, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def prepared(folder, server, rows):
