@@ -22,6 +22,8 @@ _SECONDS = Between(0, 86_400)
 _PRICE = Between(0, 100_000)
 _TOKENS = range(16, 100_000_001)
 _MODEL = {"family": str, "grade": {"budget", "flagship"}, "input": _PRICE, "output": _PRICE, "context": _TOKENS}
+_RESULTS_PAGES = ("bing", "sogou", "baidu")
+BACKENDS = ("folder", "wikipedia", "brave", "tavily", "searxng", "cmd", *_RESULTS_PAGES, "browser")
 
 SHAPE: dict[str, Any] = {
     "providers": {
@@ -68,9 +70,19 @@ SHAPE: dict[str, Any] = {
     "cache": {"ttl_hours": Between(0, 8760)},
     "yuan_per_usd": Between(0, 1000),
     "factcheck": {"batch": bool},
-    "knowledge": {"backends": [str]},
+    "knowledge": {
+        "backends": [set(BACKENDS)],
+        "folders": [str],
+        "urls": dict.fromkeys(("wikipedia", "brave", "tavily", "searxng", *_RESULTS_PAGES), str),
+        "browser": {"site": set(_RESULTS_PAGES), "program": str, "sandbox": bool},
+        "contact": str,
+        "timeout_s": Between(0.1, 600),
+        "min_interval_s": Between(0, 600),
+        "ttl_hours": Between(0, 8760),
+    },
     "repair": {
-        "resample_gate": {"enabled": bool},
+        "producers": [str],
+        "resample_gate": {"enabled": bool, "samples": range(2, 10)},
         "evidence_gate": {"enabled": bool, "min_snippets": range(1, 21), "merge_backends": bool},
     },
 }
@@ -84,9 +96,17 @@ DEFAULTS: dict[str, Any] = {
     "cache": {"ttl_hours": 24},
     "yuan_per_usd": 7.0,
     "factcheck": {"batch": True},
-    "knowledge": {"backends": []},
+    "knowledge": {
+        "backends": [],
+        "folders": [],
+        "urls": {},
+        "browser": {"site": "bing", "sandbox": True},
+        "timeout_s": 20,
+        "min_interval_s": 1,
+        "ttl_hours": 24,
+    },
     "repair": {
-        "resample_gate": {"enabled": False},
+        "resample_gate": {"enabled": False, "samples": 3},
         "evidence_gate": {"enabled": False, "min_snippets": 2, "merge_backends": True},
     },
 }
