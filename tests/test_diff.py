@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from mjc.changes import cases
+from mjc.changes.selection import Selection
 from mjc.errors import InputError
 from mjc.records import Source
 from tests.support.server import PASS, Status, objects
@@ -192,7 +193,7 @@ def test_a_file_diffs_alike_however_it_was_saved(repo, encoding):
     clean = repo.case()
     repo.write("prices.py", WRONG.replace("\n", "\r\n").encode(encoding))
     assert repo.case() == clean
-    repo.write("prices.py", PRICES.replace("\n", "\r\n").encode(encoding))
+    repo.write("prices.py", PRICES.replace("\n", "\r\n").rstrip().encode(encoding))
     with pytest.raises(InputError, match="only its line ends"):
         repo.case()
 
@@ -279,6 +280,23 @@ def test_no_repository_no_git_and_a_shallow_clone_each_name_their_cause(repo, tm
     repo.commit({"prices.py": WRONG})
     repo.git("clone", "-q", "--depth", "1", repo.root.as_uri(), str(tmp_path / "shallow"))
     assert "fetch-depth" in repo.diff("HEAD~1", cwd=tmp_path / "shallow").err
+
+
+def test_a_stray_data_file_is_refused_by_name_and_a_large_move_is_not(repo):
+    small = Selection(max_chars=500)
+    (repo.root / "prices.py").rename(repo.root / "moved.py")
+    assert repo.case(selection=small).content == "diff --git a/prices.py b/moved.py\nrenamed"
+    repo.write("dump.csv", "1,2\n" * 1000)
+    with pytest.raises(InputError, match=r"The largest: dump.csv \(4,000\)"):
+        repo.case(selection=small)
+
+
+def test_a_partial_clone_is_not_made_to_fetch(repo, tmp_path):
+    repo.commit({"prices.py": WRONG})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", repo.root.as_uri(), str(tmp_path / "partial"))
+    with pytest.raises(InputError, match="`git diff`"):
+        cases.from_git("HEAD~1", folder=tmp_path / "partial")
 
 
 @pytest.mark.parametrize("stdin", [subprocess.PIPE, subprocess.DEVNULL], ids=["silent pipe", "null"])

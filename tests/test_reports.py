@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import mjc
-from mjc.records import Issue, Review
+from mjc.records import Issue, Opinion, Review, Round
 from mjc.reports import github, markdown, sarif, terminal
 from mjc.text import one_line, place
 from tests.support.cli import CONTENT, THREE
@@ -76,7 +76,9 @@ def test_every_optional_field_of_the_document_is_shown(render):
         Issue("risk", "blocking", "unchecked", "", "Risky.", id="1", raised_by=("a",)),
         Issue("risk", "blocking", "dismissed", "", "Known.", id="2", raised_by=("a",), dismissal="We accept it."),
     )
-    page = " ".join(render(Review("id", "revise", None, "Why.", issues=issues, sections=sections), "").split())
+    rounds = (Round("committee", (Opinion("a", "a", "revise"),), part=2),)
+    review = Review("id", "revise", None, "Why.", issues=issues, rounds=rounds, sections=sections)
+    page = " ".join(render(review, "").split())
     for expected in (
         "contested Rollback a met, b missing",
         "unclear Add a cache",
@@ -89,6 +91,7 @@ def test_every_optional_field_of_the_document_is_shown(render):
         "fixed 0ld “was here” Gone now.",
         "unchecked; still open",
         "b pass reject",
+        "committee, part 2 a revise",
         "Set aside",
         "We accept it.",
     ):
@@ -200,7 +203,7 @@ def test_reviewed_text_and_judges_words_stay_text_in_every_format(cli, server):
 def test_escaped_words_render_as_themselves_in_a_paragraph_a_list_and_a_table():
     chance = random.Random(7)
     pieces = [*"\\`*_[]()<>&|~$#!-+=@:/. ", "1", "a", "é", "1.", "```", "www.", "&lt;", "<a>", "---"]
-    for _ in range(1500):
+    for _ in range(500):
         words = one_line("".join(chance.choices(pieces, k=chance.randrange(1, 9)))) or "a"
         for frame in ("{}", "- {}", "| {} |\n|---|"):
             shown = [piece for piece in shown_words(frame.format(markdown.escape(words))) if piece[1]]

@@ -21,7 +21,10 @@ _ASIDE = re.compile(
     r"(?: (?:plan|considered|statement|strategy)|(?: and | & |/|, | \().*|方案)?\W*"
 )
 # A heading under which even plain sentences are.
-_WORK = re.compile(r"(?i)\b(?:steps?|tasks?|changes?|tests?|acceptance|requirements?|implementation)\b|步骤|验收|测试")
+_WORK = re.compile(
+    r"(?i)\b(?:steps?|tasks?|changes?|tests?|acceptance|requirements?|implementation|security|observability"
+    r"|documentation)\b|步骤|验收|测试"
+)
 _PROMISE = re.compile(r"(?i)\b(?:will|must|shall)\b|必须|将")
 
 

@@ -46,12 +46,12 @@ def parse(text: str, name: str) -> tuple[list[FileChange], list[tuple[str, str]]
     while at < len(lines):
         line, at = lines[at], at + 1
         if line.startswith("diff --git "):
-            drafts.append(_Draft(*_git_names(line.removeprefix("diff --git "))))
+            drafts.append(_Draft(*_git_names(line.removeprefix("diff --git ").rstrip())))
             in_header = True
         elif line.startswith(("diff --cc ", "diff --combined ")):
             raise InputError(f"{name}, line {at}: a merge's combined diff cannot be read; diff it against one parent")
         elif line.startswith("--- ") and "".join(lines[at : at + 1]).startswith("+++ "):
-            old, new = _unquoted(line[4:].split("\t")[0]), _unquoted(lines[at][4:].split("\t")[0])
+            old, new = _named_in(line), _named_in(lines[at])
             if not in_header:
                 drafts.append(_Draft(old, new))
             _name(drafts[-1], old, new)
@@ -62,7 +62,7 @@ def parse(text: str, name: str) -> tuple[list[FileChange], list[tuple[str, str]]
             hunk, at = _hunk(lines, at, name)
             drafts[-1].hunks.append(hunk)
         elif in_header:
-            in_header = _read_header(drafts[-1], line)
+            in_header = _read_header(drafts[-1], line.rstrip())
         elif mention := _mentioned(line):
             drafts.append(mention)
     if bare := next((draft for draft in drafts if _is_cut(draft)), None):
@@ -170,6 +170,11 @@ def _paths(draft: _Draft) -> tuple[str, str]:
     prefixed = new and old_side != new_side and (old == new or (old_side, new_side) == ("a", "b"))
     path = (new if prefixed else draft.new).removeprefix("./")
     return path, path
+
+
+def _named_in(line: str) -> str:
+    """The name on a --- or +++ line. A tab ends one that holds spaces, or is followed by a date."""
+    return _unquoted(line[4:].partition("\t")[0] if "\t" in line else line[4:].rstrip())
 
 
 def _unquoted(name: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -46,6 +47,9 @@ def from_git(
         for side, text in zip((old, new), texts):
             if text is not None:
                 side[key] = text
+    # A diff is at least as long as the files grew, so a stray data file is refused before it is compared.
+    growth = {entry.path: len(new.get(key, "")) - len(old.get(key, "")) for key, entry in enumerate(entries)}
+    selection.check_size(Counter(growth))
     changed = sorted(_changed(entries, old, new, context), key=lambda file: file.path)
     return Change(compared.name, tuple(changed), tuple(sorted(skipped)), f"{repository.root}@{compared.branch}")
 
@@ -118,6 +122,8 @@ def _texts(
     texts, flaws = zip(*((None, None) if data is None else selection.decode(data) for data in pair))
     if BINARY in flaws:
         return (), BINARY
+    # Or a last line that only gained its line feed would show as an edit that changes nothing.
+    texts = tuple(text and text.removesuffix("\n") + "\n" for text in texts)
     if texts[0] == texts[1] and pair[0] != pair[1] and not _modes(entry.old, entry.new):
         return (), "only its line ends or its encoding changed"
     return texts, flaws[0] or flaws[1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections import Counter
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -32,6 +33,7 @@ class Selection:
     exclude: tuple[str, ...] = ()  # patterns for a path, a file's name or a folder
     plan: str | None = None  # its file; in the change, its words would pass for the work that it promises
     encoding: str | None = None
+    max_chars: int | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -47,6 +49,15 @@ class Selection:
         if self.plan and name == os.path.basename(self.plan) and root / path == Path(self.plan).resolve():
             return "the plan itself"
         return next((why for why, names in _BY_NAME.items() if any(fnmatchcase(name, n) for n in names)), None)
+
+    def check_size(self, chars: Counter[str]) -> None:
+        """Refuse a change that is too long. `chars` are by path."""
+        if self.max_chars and 0 < self.max_chars < sum(chars.values()):
+            largest = ", ".join(f"{path} ({size:,})" for path, size in chars.most_common(3))
+            raise InputError(
+                f"the change is over the limit of {self.max_chars:,} characters; "
+                f"raise --max-chars, or --exclude some files. The largest: {largest}"
+            )
 
     def decode(self, data: bytes) -> tuple[str, str | None]:
         """The text with plain line feeds, and what is wrong with it: BINARY, UNDECODED or nothing.

@@ -43,7 +43,9 @@ def _diff(args: argparse.Namespace) -> int:
         raise InputError("standard input can hold the patch or another file, not both")
     plan = Source(args.plan, files.read_text(args.plan, args.encoding)) if args.plan is not None else None
     sources = options.read_sources(args.source, args.encoding)
-    change, warning = _read_change(args)
+    chosen = options.read_options(args)
+    selection = Selection(tuple(args.exclude), args.plan, args.encoding, chosen.max_chars)
+    change, warning = _read_change(args, selection)
     try:
         case = cases.case_of(change, args.task, sources, plan)
     except cases.NothingToReview as nothing:
@@ -51,16 +53,14 @@ def _diff(args: argparse.Namespace) -> int:
             raise InputError(f"{nothing}; --allow-empty accepts that") from None
         _report_nothing(args, change, str(nothing))
         return 0
-    chosen = options.read_options(args)
-    _check_size(case, chosen.max_chars)
+    selection.check_size(_chars_by_path(case))
     if warning:
         console.err(f"mjc: {warning}")
     return reviewing.run_review(args, replace(case, subject=args.subject or case.subject), chosen)
 
 
-def _read_change(args: argparse.Namespace) -> tuple[Change, str | None]:
+def _read_change(args: argparse.Namespace, selection: Selection) -> tuple[Change, str | None]:
     """The change, and a warning where it may not be the one that was meant."""
-    selection = Selection(tuple(args.exclude), args.plan, args.encoding)
     if args.base == "-" or (args.base and _is_patch_file(args.base)):
         if args.staged:
             raise InputError("give a patch or --staged, not both")
@@ -107,13 +107,8 @@ def _report_nothing(args: argparse.Namespace, change: Change, message: str) -> N
         console.out(sarif.render_issues(()))
 
 
-def _check_size(case: Case, limit: int) -> None:
-    if 0 < limit < len(case.content):
-        sizes: Counter[str] = Counter()
-        for line, origin in zip(case.content.split("\n"), case.origins):
-            sizes[origin.path if origin else ""] += len(line) + 1
-        largest = ", ".join(f"{path} ({size:,})" for path, size in sizes.most_common(3))
-        raise InputError(
-            f"the change has {len(case.content):,} characters, over the limit of {limit:,}; "
-            f"raise --max-chars, or --exclude some files. The largest: {largest}"
-        )
+def _chars_by_path(case: Case) -> Counter[str]:
+    chars: Counter[str] = Counter()
+    for line, origin in zip(case.content.split("\n"), case.origins):
+        chars[origin.path if origin else ""] += len(line) + 1
+    return chars

@@ -8,12 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mjc.records import Case, Issue, Review
-from mjc.reports.wording import stands
 
 
 def rooted(issues: Iterable[Issue]) -> list[Issue]:
     """The issues that stand. Their paths, which start from the current folder, now start from the root."""
-    standing = list(filter(stands, issues))
+    standing = [issue for issue in issues if issue.stands]
     paths = {path: from_root(path) for path in {issue.path for issue in standing} if path}
     return [replace(issue, path=paths.get(issue.path or "")) for issue in standing]
 
@@ -21,7 +20,8 @@ def rooted(issues: Iterable[Issue]) -> list[Issue]:
 def of_review(review: Review, case: Case) -> tuple[list[Issue], str | None]:
     """The issues that stand, and the file to which anything with no place of its own is pinned."""
     if case.origins:  # a diff's paths start from the root already
-        return list(filter(stands, review.issues)), next((origin.path for origin in case.origins if origin), None)
+        first = next((origin.path for origin in case.origins if origin), None)
+        return [issue for issue in review.issues if issue.stands], first
     return rooted(review.issues), from_root(review.path) if review.path else None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mjc.arbiter.rules import vote
@@ -27,13 +27,8 @@ def money(usd: float | None) -> str:
     return "cost unknown" if usd is None else f"${usd:.4f}" if 0 < usd < 1 else f"${usd:,.2f}"
 
 
-def stands(issue: Issue) -> bool:
-    """Whether it still asks for attention, as a blocker or as advice."""
-    return issue.status not in ("unlocated", "refuted", "dismissed")
-
-
 def label(issue: Issue) -> str:
-    return "error" if issue.blocks else "advice" if stands(issue) else issue.status
+    return "error" if issue.blocks else "advice" if issue.stands else issue.status
 
 
 def where(issue: Issue) -> str:
@@ -50,7 +45,7 @@ def groups(review: Review) -> list[tuple[str, list[Issue]]]:
 def _group(issue: Issue) -> str:
     proved, shared, single, advice, aside = _GROUPS
     if not issue.blocks:
-        return advice if stands(issue) else aside
+        return advice if issue.stands else aside
     return proved if issue.status == "certain" else shared if len(issue.raised_by) > 1 else single
 
 
@@ -115,6 +110,12 @@ def sections(review: Review) -> list[Section]:
     for name, describe in _OPTIONAL.items():
         if value := review.sections.get(name):
             found += describe(value)
+    coverage = review.sections.get("coverage")
+    if coverage and review.rounds:  # with no judge asked, the reason says so already
+        found += _unread(coverage)
+    if coverage and coverage["skipped"]:
+        skipped = [(file["path"], file["reason"]) for file in coverage["skipped"]]
+        found.append(Section(f"Skipped, and not reviewed ({len(skipped)})", ("Path", "Why"), skipped))
     return found
 
 
@@ -161,7 +162,7 @@ def _round2(moves: Sequence[Mapping[str, Any]]) -> Iterator[Section]:
     yield Section("Verdicts before and after round 2", ("Judge", "Before", "After"), rows)
 
 
-def _coverage(coverage: Mapping[str, Any]) -> Iterator[Section]:
+def _unread(coverage: Mapping[str, Any]) -> Iterator[Section]:
     parts = coverage["parts"]
     unread = [part for part in parts if not part["read"]]
     if len(parts) > 1 or coverage["read_chars"] < coverage["chars"]:
@@ -170,19 +171,15 @@ def _coverage(coverage: Mapping[str, Any]) -> Iterator[Section]:
             title += f", in {len(parts) - len(unread)} of {len(parts)} parts"
         rows = [("not read", "lines {}-{}".format(*part["lines"]), part["label"]) for part in unread]
         yield Section(title, ("Status", "Lines", "Part"), rows if len(parts) > 1 else [])
-    if coverage["skipped"]:
-        skipped = [(file["path"], file["reason"]) for file in coverage["skipped"]]
-        yield Section(f"Skipped, and not reviewed ({len(skipped)})", ("Path", "Why"), skipped)
 
 
-_OPTIONAL: dict[str, Any] = {
+_OPTIONAL: dict[str, Callable[[Any], Iterator[Section]]] = {
     "rereview": _rereview,
     "clauses": _clauses,
     "commitments": _commitments,
     "unrequested": _unrequested,
     "unresolved_for_human": _unresolved,
     "round2": _round2,
-    "coverage": _coverage,
 }
 
 
