@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from mjc import files
 from mjc.batch import rows as reader
+from mjc.batch.columns import CONTENT, as_case
 from mjc.bench.votes import label_of
 from mjc.errors import InputError
-from mjc.records import Case, Source, plain
+from mjc.records import Case
 from mjc.text import digest
 
 SETS = ("quick", "v1-full", "code")
 MAX_ITEMS = 20_000
-_CONTENT = ("output", "content", "answer", "response", "text")
 
 
 class Place(NamedTuple):
@@ -40,7 +40,7 @@ class Item(NamedTuple):
     @property
     def key(self) -> str:
         """The same for the same text, whichever set it comes in."""
-        return digest(plain([self.case.kind, self.case.content, self.case.task, self.case.sources]))[:16]
+        return digest([self.case.kind, self.case.content, self.case.task, [s.text for s in self.case.sources]])[:16]
 
 
 def load(name: str, encoding: str | None = None) -> list[Item]:
@@ -52,7 +52,7 @@ def load(name: str, encoding: str | None = None) -> list[Item]:
         return _items(_as_rows(row for row in listed if name != "quick" or row.get("quick")), name)
     if not os.path.exists(name):
         raise InputError(f"'{name}' is no file and no set; the sets are {', '.join(SETS)}")
-    return _items(_wrapped(name, encoding) or reader.read_rows(name, _CONTENT, encoding), name)
+    return _items(_wrapped(name, encoding) or reader.read_rows(name, CONTENT, encoding), name)
 
 
 def _module() -> Item:
@@ -101,19 +101,11 @@ def _items(rows: Iterable[reader.Row], name: str) -> list[Item]:
 
 
 def _item(row: reader.Row) -> Item:
-    def text(*columns: str) -> str:
-        value = row.get(*columns)
-        if isinstance(value, (dict, list)):
-            raise InputError(f"'{columns[0]}' must be text")
-        return "" if value is None else str(value)
+    def cell(column: str) -> str:
+        return "" if row.get(column) is None else str(row.get(column)).strip()
 
-    if row.error or not text(*_CONTENT):
-        raise InputError(row.error or "it has no 'output' to review")
-    given = row.get("sources", "source", "context") or []
-    texts = given if isinstance(given, list) else [given]
-    if not all(isinstance(source, str) for source in texts):
-        raise InputError("'sources' must be text, or a list of texts")
-    sources = tuple(Source(f"source {n}", source) for n, source in enumerate(texts, 1))
-    case = Case(text(*_CONTENT), text("task", "question", "prompt"), sources, kind=text("kind").strip() or "answer")
-    name = text("id") or str(row.number)
-    return Item(name, text("group") or name, label_of(row.get("label")), text("category").strip(), case)
+    if row.error:
+        raise InputError(row.error)
+    case = as_case(row.fields, Case("", kind=cell("kind") or "answer"))
+    name = cell("id") or str(row.number)
+    return Item(name, cell("group") or name, label_of(row.get("label")), cell("category"), case)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from mjc import demo
 from mjc.bench import runs
 from mjc.bench.alone import first_votes, lone_verdict, recorded
 from mjc.bench.votes import Row, Screening
@@ -16,6 +17,8 @@ from mjc.store.database import open_store
 
 DISPOSITIONS = "dispositions"
 SOURCES = ("bench", "audit", DISPOSITIONS)
+# SQL for the stored reviews that judges really sat for: not the cached ones, nor the demo's recording.
+JUDGED = f"kind != '{reviews.DELIBERATION}' AND origin != '{demo.ORIGIN}' AND api_calls > 0"
 
 
 def stored(settings: Settings, sources: Sequence[str] = SOURCES, recent: int | None = None) -> dict[str, list[Row]]:
@@ -70,7 +73,7 @@ def _disposed(settings: Settings, recent: int | None) -> Iterator[Row]:
         blocking = [said.get(issue.id) for issue in review.issues if issue.blocks or issue.id in said]
         grave = [said.get(issue.id) for issue in review.issues if issue.severity == "blocking"]
         defective = "adopt" in grave
-        if text not in seen and (defective or ("reject" in grave and all(blocking))):
+        if record.origin != demo.ORIGIN and text not in seen and (defective or ("reject" in grave and all(blocking))):
             seen.add(text)
             if votes := _as_given(review):
                 yield Row(review.id, review.subject or review.id, defective, votes)

@@ -8,6 +8,7 @@ from typing import Any
 
 from mjc.arbiter import rules
 from mjc.bench.alone import FIRST_ROUNDS, WORST_FIRST
+from mjc.bench.labels import JUDGED
 from mjc.committee.profiles import weighting_from
 from mjc.committee.rounds import standing_votes
 from mjc.records import OBJECTIONS, Issue, Opinion, Review, Round
@@ -21,10 +22,7 @@ def stored(settings: Settings, review_id: str | None, limit: int) -> list[Review
     store = open_store(settings.store_path)
     if review_id is not None:
         return [reviews.load(store, review_id).review]
-    found = reviews.select(
-        store, "kind != ? AND api_calls > 0 ORDER BY seq DESC LIMIT ?", (reviews.DELIBERATION, limit)
-    )
-    return [record.review for record in found]
+    return [record.review for record in reviews.select(store, f"{JUDGED} ORDER BY seq DESC LIMIT ?", (limit,))]
 
 
 def judges_of(review: Review) -> set[str]:

@@ -43,6 +43,7 @@ def run(plan: Plan, settings: Settings, on_item: Callable[[int], None] = lambda 
     screen = panel.screen or next(iter(by_grade(panel.seats)), None)
     alone = [seat for seat in panel.everyone if plan.alone and seat in (*panel.seats, panel.screen)]
     head = {
+        "version": runs.FORMAT_VERSION,
         "id": run_id,
         "created_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "origin": plan.options.origin,

@@ -17,7 +17,6 @@ from mjc.providers.catalogue import family_of
 from mjc.records import Review
 from mjc.settings import Settings
 from mjc.store.database import open_store
-from mjc.store.reviews import DELIBERATION
 
 RECENT = 1000  # reviews, and labels of each kind, so that the time taken does not grow with the store
 
@@ -25,9 +24,8 @@ RECENT = 1000  # reviews, and labels of each kind, so that the time taken does n
 def committee_figures(settings: Settings) -> dict[str, Any]:
     """`latency_s` is the median time to a first vote, and `cost_usd` the total, over the recent reviews."""
     recent = open_store(settings.store_path).rows(
-        "SELECT document, calls FROM reviews JOIN bodies USING (seq) "
-        "WHERE kind != ? AND api_calls > 0 ORDER BY seq DESC LIMIT ?",
-        (DELIBERATION, RECENT),
+        f"SELECT document, calls FROM reviews JOIN bodies USING (seq) WHERE {labels.JUDGED} ORDER BY seq DESC LIMIT ?",
+        (RECENT,),
     )
     families: dict[str, str] = {}
     waits: dict[str, list[float]] = {}

@@ -105,6 +105,12 @@ def main(folder=None):
     for name, rows in recorded.items():
         results = [compared(seen, few, panel, on_rows(unseen)) for panel, seen, few, unseen in trials(rows)]
         show(f"{name}, {len(results) // SPLITS} panels", results)
+        whole = [
+            compared(seen, few, panel, on_rows([row for row in unseen if all(map(row.votes.get, panel))]))
+            for panel, seen, few, unseen in trials(rows)
+        ]
+        if whole != results:
+            show(f"{name}, rows where all three voted", whole)
     print("\n| Votes | max leak | tries | promises | broken | mean leak | to a person |")
     promise("simulated", simulated_promises(random.Random(2)))
     for name, rows in recorded.items():
