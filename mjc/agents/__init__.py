@@ -1,0 +1,1 @@
+"""Plugs mjc into coding agents: installing, hooks and transcripts. docs/agents.md is the manual."""
