@@ -10,9 +10,8 @@ from pathlib import Path
 
 from mjc import pipeline
 from mjc.agents import transcripts
-from mjc.agents.messages import Message, is_trivial, recall
-from mjc.agents.transcripts import Record, Transcript
-from mjc.errors import InputError
+from mjc.agents.messages import is_trivial, recall
+from mjc.agents.transcripts import Record, Transcript, TranscriptError
 from mjc.providers.budget import Budget
 from mjc.records import Case, Options, Review
 from mjc.settings import Settings
@@ -39,38 +38,49 @@ class Scan:
         self._stamps: dict[str, tuple[int, ...]] = {}
         self._begun: set[str] = set()
         self._unreadable: set[Path] = set()
-        self._swept = False
+        self._swept = self._met_entries = self._met_messages = False
 
     def sweep(self, root: Path) -> Iterator[tuple[Transcript, Case, Review]]:
         """One pass over whatever has changed. In a folder, a file that cannot be read costs a warning."""
         self.stalled = False
         for path in transcripts.files_at(root):
             try:
-                found = transcripts.conversations_in(path)
-            except InputError as error:
+                yield from self._read(path)
+            except TranscriptError as error:
                 if path == root and not self._swept:
                     raise
                 if path not in self._unreadable:
                     self._unreadable.add(path)
                     self.counts["unreadable_files"] += 1
                     self.warn(str(error))
-                continue
-            for transcript in found:
-                if self._stamps.get(transcript.name) != transcript.stamp:
-                    yield from self._catch_up(transcript)
-                    if self.stalled:
-                        return
-                    self._stamps[transcript.name] = transcript.stamp
+            if self.stalled:
+                return
         self._swept = True
+
+    @property
+    def blind(self) -> bool:
+        """There was something to read, and nothing in it was understood: a wrong file, or a format that changed."""
+        return bool(self._met_entries or self._unreadable) and not self._met_messages
+
+    def _read(self, path: Path) -> Iterator[tuple[Transcript, Case, Review]]:
+        for transcript in transcripts.conversations_in(path):
+            if self._stamps.get(transcript.name) != transcript.stamp:
+                yield from self._catch_up(transcript)
+                if self.stalled:
+                    return
+                self._stamps[transcript.name] = transcript.stamp
 
     def _catch_up(self, transcript: Transcript) -> Iterator[tuple[Transcript, Case, Review]]:
         done = self._last_done(transcript)
         position = done.end if done else 0
         conversation = recall(transcripts.messages_before(transcript, position))
+        self._met_messages = self._met_messages or any(transcripts.messages_before(transcript, position))
         for record in transcript.after(position):
             message = record.read()
-            self.counts[message if isinstance(message, str) else "decoded"] += 1
-            if isinstance(message, Message):
+            if isinstance(message, str):
+                self.counts[message] += 1
+            elif message:
+                self._met_messages = True
                 conversation = conversation.after(message)
                 case = conversation.case(message.text, kind="answer" if message.uses_tool else None)
                 if message.role == "assistant" and (review := self._review(case)):
@@ -80,6 +90,7 @@ class Scan:
                     if self.stalled:
                         return
             done = record
+        self._met_entries |= done is not None
         self._remember(transcript, done)
 
     def _review(self, case: Case) -> Review | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import io
 import json
 import os
 import shutil
@@ -24,6 +25,10 @@ _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _PATTERNS = ("*.jsonl", "openclaw-agent.sqlite")
 _CHUNK_BYTES = 1 << 16
 _PAGE_ROWS = 100
+
+
+class TranscriptError(InputError):
+    """A file cannot be read as a transcript."""
 
 
 class Record(NamedTuple):
@@ -76,7 +81,7 @@ class LineFile:
             while start:
                 step = min(start, max(_CHUNK_BYTES, len(head)))  # doubles through a long line, so time stays linear
                 start = stream.seek(start - step)
-                lines = (stream.read(step) + head).splitlines(keepends=True)
+                lines = io.BytesIO(stream.read(step) + head).readlines()
                 head = lines.pop(0) if start and lines else b""
                 for line in reversed(lines):
                     record = Record(end, line.strip())
@@ -129,7 +134,7 @@ def conversations_in(path: Path) -> Sequence[Transcript]:
     with _reading(path):
         status = path.stat()
         if not path.is_file():
-            raise InputError(f"{path} is not a regular file, so no position in it can be kept")
+            raise TranscriptError(f"{path} is not a regular file, so no position in it can be kept")
         with open(path, "rb") as stream:
             start = stream.read(len(_DATABASE_MAGIC))
     if start == _DATABASE_MAGIC:
@@ -139,7 +144,7 @@ def conversations_in(path: Path) -> Sequence[Transcript]:
             for row in _query(path, sql)
         ]
     if b"\0" in start or start.startswith(_ZSTD_MAGIC):
-        raise InputError(f"{path} is neither JSON Lines in UTF-8 nor SQLite; decompress it, or save it as UTF-8")
+        raise TranscriptError(f"{path} is neither JSON Lines in UTF-8 nor SQLite; decompress it, or save it as UTF-8")
     return [LineFile(path, (status.st_size, status.st_mtime_ns))]
 
 
@@ -155,9 +160,9 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+        raise TranscriptError(f"cannot read {path}: {error.strerror or error}") from None
     except sqlite3.Error as error:
-        raise InputError(f"cannot read {path} as an OpenClaw database: {error}") from None
+        raise TranscriptError(f"cannot read {path} as an OpenClaw database: {error}") from None
 
 
 def _query(path: Path, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:

@@ -65,6 +65,8 @@ def _scan(args: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         if not args.follow:
             raise
+    if run.blind:
+        _warn(f"{args.path} holds no message in a shape that mjc can read")
     _print_summary(args, run.counts)
     return _exit_code(run)
 
@@ -100,7 +102,6 @@ def _print_summary(args: argparse.Namespace, counts: Counter[str]) -> None:
 
 def _exit_code(run: Scan) -> int:
     counts = run.counts
-    nothing_legible = (counts[MALFORMED] or counts[COMPRESSED] or counts["unreadable_files"]) and not counts["decoded"]
-    unreviewed = run.stalled or counts["too_long"] or nothing_legible
+    unreviewed = run.stalled or counts["too_long"] or run.blind
     seen = {**counts, "unreviewed": unreviewed and not run.pass_unreviewed}
     return next((EXIT_CODES[verdict] for verdict in _WORST_FIRST if seen.get(verdict)), 0)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mjc import settings
 from mjc.errors import InputError, NotFoundError
@@ -92,7 +92,9 @@ def _review(given: Json, loaded: Settings, job: Job) -> Json:
 
     _refuse_inside_a_judge()
     sources = as_sources(given.get("sources", ()))
-    case = Case(given["output"], given["task"], sources, kind=given.get("kind", "answer"), subject=given.get("subject"))
+    # In a space of their own, so that an agent's reviews never pose as the history of one of the person's files.
+    subject = f"{_ORIGIN}:{given['subject']}" if given.get("subject") else None
+    case = Case(given["output"], given["task"], sources, kind=given.get("kind", "answer"), subject=subject)
     return _for_the_agent(
         pipeline.review(case, Options(origin=_ORIGIN), loaded, listener=job.hear, stop=job.stop, review_id=job.id)
     )
@@ -104,6 +106,21 @@ def _for_the_agent(review: Review) -> Json:
     silent = {opinion.judge: opinion.error for held in review.rounds for opinion in held.opinions if opinion.error}
     abstained = [{"judge": judge, "error": error} for judge, error in silent.items()]
     return {**document, "abstained": abstained, "next": _NEXT[review.verdict]}
+
+
+def _dispose(given: Json, loaded: Settings, job: Job) -> Json:
+    from mjc.dispositions import dispose
+
+    entry = dispose(loaded, given["review_id"], given["issue_id"], given["action"], given.get("reason", ""), "agent")
+    review_id, issue_id = entry["review_id"], entry["issue_id"]
+    advice = "Noted for the user. Mend it, and review again."
+    if entry["action"] == "reject":
+        advice = (
+            "Noted for the user; the verdict stands. Tell them why you disagree. They alone can dismiss it, with "
+            f"`mjc dispose {review_id} {issue_id} --reject --reason TEXT` or in the console."
+        )
+    kept = {name: entry[name] for name in ("review_id", "issue_id", "action", "reason", "actor")}
+    return {**kept, "lifts_block": False, "next": advice}
 
 
 def _stored(given: Json, loaded: Settings, job: Job) -> Json:
@@ -136,12 +153,23 @@ TOOLS = {
             "sources": _texts("Texts that it must be faithful to, such as documents or test output"),
             "kind": {
                 **_text("Default: answer. deliver is a final report on finished work"),
-                "enum": ["answer", "plan", "design", "code", "deliver"],
+                "enum": ["answer", "plan", "design", "code", "diff", "deliver"],
             },
             "subject": _text("A name for this piece of work; give it again to learn what is fixed, open and new"),
         },
         ("task", "output"),
         _review,
+    ),
+    "dispose": Tool(
+        "Record that you accept or dispute an issue of a review. The user sees it. It lifts no block: only they can.",
+        {
+            "review_id": {"type": "string"},
+            "issue_id": {"type": "string"},
+            "action": {"type": "string", "enum": ["adopt", "reject"]},
+            "reason": _text("Why; required to reject"),
+        },
+        ("review_id", "issue_id", "action"),
+        _dispose,
     ),
     "result": Tool(
         "Wait for a call that returned a job_id. If it is still running, call this again.",
