@@ -233,6 +233,7 @@ def test_an_agents_rejection_is_recorded_and_lifts_no_block_but_a_persons_does(c
     noted = session.tool("dispose", **named, action="reject", reason="I am sure.")["structuredContent"]
     assert (noted["actor"], noted["lifts_block"]) == ("agent", False)
     assert review()["verdict"] == "revise"
+    assert any("agent" in line and "I am sure." in line for line in cli("show", first["id"]).out.splitlines())
     store = Store(cli.home / "logs" / "mjc.sqlite3")
     assert [entry["reason"] for entry in dispositions.of_review(store, first["id"])] == ["I am sure."]
     assert dispositions.by_people(store) == []
@@ -241,8 +242,20 @@ def test_an_agents_rejection_is_recorded_and_lifts_no_block_but_a_persons_does(c
 
 
 def test_a_judge_that_is_an_agent_cannot_start_a_review_of_its_own(server, serve):
-    result = serve(env={"MJC_INSIDE_JUDGE": "1"}).tool("review", task="", output=CONTENT)
-    assert result["isError"] and server.seen == []
+    session = serve(env={"MJC_INSIDE_JUDGE": "1"})
+    assert session.tool("review", task="", output=CONTENT)["isError"]
+    assert session.tool("deliberate", question="Merge it?")["isError"] and server.seen == []
+
+
+def test_a_panel_decides_with_its_reasons_and_the_decision_can_be_fetched_later(server, serve):
+    vote = {"position": "later", "conviction": "high", "evidence_quality": "high", "reasoning": "It is Friday."}
+    server.script(a=vote, b=vote, c=vote)
+    asked = {"question": "When do we ship?", "context": "Nobody is on call.", "options": ["now", "later"]}
+    document = serve().tool("deliberate", **asked)["structuredContent"]
+    assert (document["decision"], document["outcome"], document["dissent"]) == ("later", "unanimous", [])
+    assert document["final_votes"][0]["reasoning"] == "It is Friday." and "rounds" not in document
+    assert "Nobody is on call." in server.seen[-1].prompt
+    assert serve().tool("result", job_id=document["id"])["structuredContent"] == document
 
 
 def test_mutated_lines_never_stop_the_server(cli):

@@ -11,7 +11,7 @@ from tests.support import tools
 from tests.support.cli import ROOT, wait_until
 from tests.support.mcp import seat_judges
 
-TOOLS = ["review", "dispose", "result"]
+TOOLS = ["review", "deliberate", "dispose", "result"]
 HAND_OVER_S = "1.5"  # room to cancel a call before it is handed over, on a busy machine too
 
 

@@ -35,7 +35,7 @@ class Job:
         return self.result is not None or self.error is not None
 
     def hear(self, event: Event) -> None:
-        said = event.detail.get("verdict") or event.detail.get("position") or event.detail.get("error")
+        said = event.detail.get("verdict") or event.detail.get("error")
         words = (event.stage, event.judge, event.kind if event.kind != "stage" else "", said)
         with self.changed:
             self.steps.append(one_line(" ".join(str(word) for word in words if word), 160))

@@ -108,6 +108,23 @@ def _for_the_agent(review: Review) -> Json:
     return {**document, "abstained": abstained, "next": _NEXT[review.verdict]}
 
 
+def _deliberate(given: Json, loaded: Settings, job: Job) -> Json:
+    from mjc.deliberation.briefing import as_terms
+    from mjc.deliberation.run import deliberate
+
+    _refuse_inside_a_judge()
+    terms = as_terms(options=given.get("options") or None, origin=_ORIGIN)
+    question, context = given["question"], given.get("context", "")
+    result = deliberate(question, context, terms, loaded, listener=job.hear, stop=job.stop, review_id=job.id)
+    return _decision(result.to_dict())
+
+
+def _decision(document: Json) -> Json:
+    """The document less its rounds, but for the last, whose votes hold the reasons for the decision."""
+    kept = {name: value for name, value in document.items() if name != "rounds"}
+    return {**kept, "final_votes": document["rounds"][-1]["votes"] if document["rounds"] else []}
+
+
 def _dispose(given: Json, loaded: Settings, job: Job) -> Json:
     from mjc.dispositions import dispose
 
@@ -131,7 +148,8 @@ def _stored(given: Json, loaded: Settings, job: Job) -> Json:
     found = reviews.select(open_store(loaded.store_path), "id = ?", (given["job_id"],))
     if not found:
         raise NotFoundError(f"no job has the id '{given['job_id'][:100]}'; make the call again")
-    return _for_the_agent(found[0].review)
+    stored = found[0]
+    return _decision(stored.document) if stored.kind == reviews.DELIBERATION else _for_the_agent(stored.review)
 
 
 def _text(description: str) -> Json:
@@ -159,6 +177,17 @@ TOOLS = {
         },
         ("task", "output"),
         _review,
+    ),
+    "deliberate": Tool(
+        "Ask a panel of experts to decide an open question. Returns the decision (null if they cannot agree), its "
+        "confidence and the dissent. It costs more than a review. A slow call returns a job_id for `result`.",
+        {
+            "question": {"type": "string"},
+            "context": _text("All that the panel should know"),
+            "options": _texts("The choices. Default: approve, reject"),
+        },
+        ("question",),
+        _deliberate,
     ),
     "dispose": Tool(
         "Record that you accept or dispute an issue of a review. The user sees it. It lifts no block: only they can.",
