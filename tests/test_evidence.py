@@ -255,6 +255,9 @@ def test_a_query_is_the_question_without_its_wrapper(task, question):
     [
         ("Did the Kessel Bridge open in 1958 or 1932?", "in 1958", "in 1932", "Did the Kessel Bridge open in or?"),
         ("Who built it, ilse varga or Tom Novak?", "Ilse Varga", "Tom Novak", "Who built it, or?"),
+        ("Was Ilse Varga the Kessel Bridge's engineer?", "Ilse Varga", "", "Was the Kessel Bridge's engineer?"),
+        (QUESTION, "It opened in 1958", "The Kessel Bridge opened in 1932", QUESTION),
+        ("Is the bridge long or high?", "metres long", "metres high", "Is the bridge or?"),
         ("Describe it.", "opened in 1958", "", "Kessel Bridge It opened in, and its engineer was Ilse Varga."),
         ("", "The Kessel Bridge is 410 metres", "", "The Kessel Bridge is metres long."),
         ("What " + "enormous " * 30 + "?", "1958", "", " ".join(["enormous"] * 9)),

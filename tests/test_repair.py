@@ -128,7 +128,8 @@ def test_an_issue_that_every_judge_raised_is_confirmed_only_by_cited_evidence(cl
     judge = model(objecting_to("opened in 1958"), revise=revisions(RIGHT), factcheck=cited("content_is_wrong", words))
     server.script(a=judge, b=judge, c=judge)
     cli.write("s.md", "The bridge opened to traffic in 1932.")
-    assert repair(cli, "--source", "s.md").json["text"] == text
+    result = cli("repair", "--output", CONTENT, "--source", "s.md", "--judges", THREE)
+    assert (result.out, f"from evidence): confirmed; s.md: “{words}”" in result.err) == (text, text == MENDED)
 
 
 def test_a_producer_with_no_seat_checks_what_every_judge_raised(cli, server):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -57,12 +58,17 @@ class Holdings:
     """Tells whether a text gives a value. A name counts in any case, and wherever its words stand."""
 
     def __init__(self, text: str) -> None:
+        self._text = text
         self._folded = text.casefold()
         self._words = set(re.findall(r"[^\W\u4e00-\u9fff]+(?:\.\d+)*", self._folded))
-        self._values: dict[str, set[frozenset[str]]] = {}
-        for fact in map(_of_value, find_values(text)):
+
+    @functools.cached_property
+    def _values(self) -> dict[str, set[frozenset[str]]]:
+        by_key: dict[str, set[frozenset[str]]] = {}
+        for fact in map(_of_value, find_values(self._text)):
             for key in fact.keys:
-                self._values.setdefault(key, set()).add(fact.keys)
+                by_key.setdefault(key, set()).add(fact.keys)
+        return by_key
 
     def gives(self, keys: frozenset[str]) -> bool:
         """`keys` are all or some of one fact's."""

@@ -15,6 +15,7 @@ from mjc.text import printable, terms
 MAX_QUERY_CHARS = 80
 _TASK_CHARS = 4000
 _LEAD_IN = 400
+_PHRASE_WORDS = 4
 _ASKS = (
     r"(?i)^(?:(?:in|on|at|by|for) )?(?:who|whom|whose|what|when|where|which|why|how)\b"
     r"|[?？]$|什么|哪|谁|多少|几[个年月号岁]|何时|吗$"
@@ -48,47 +49,70 @@ def question_in(task: str) -> str:
 
 def query_about(case: Case, issue: Issue) -> str:
     """The query for an issue, less the values that it disputes and those that it proposes."""
-    quoted, suggested = find_facts(issue.quote, case.content), find_facts(issue.suggestion, f"to {issue.description}")
-    kept, known = Holdings(issue.suggestion), Holdings(f"{case.task}\n{case.content}")
-    old = [fact for fact in quoted if not kept.gives(fact.keys)] if suggested else []
-    asked = Holdings(question_in(case.task))
-    numbers = [fact for fact in quoted if fact.sort != "name"]
-    names = [fact for fact in quoted if not asked.gives(fact.keys)]
-    if not suggested:
-        old = numbers + names if question_in(case.task) else numbers or names[-1:]
-    in_quote = Holdings(issue.quote)
-    proposed = [
+    quoted, in_quote = find_facts(issue.quote, case.content), Holdings(issue.quote)
+    suggested = [fact for fact in find_facts(issue.suggestion) if not in_quote.gives(fact.keys)]
+    known = Holdings(f"{case.task}\n{case.content}")
+    described = [
         fact
-        for fact in (*suggested, *find_facts(issue.description))
-        if fact.sure and not in_quote.gives(fact.keys)
-        if fact.sort != "name"
-        or not known.gives(fact.keys)
-        or (fact in suggested and any(f.sort == "name" for f in old))
+        for fact in find_facts(issue.description)
+        if fact.sure and not (known if fact.sort == "name" else in_quote).gives(fact.keys)
     ]
+    old = _disputed(quoted, issue, Holdings(question_in(case.task)), described)
+    # A name that a suggestion adds is a proposal only in place of another name; else it may be the subject.
+    renaming = any(fact.sort == "name" for fact in old)
+    proposed = [fact for fact in suggested if fact.sort != "name" or renaming or not known.gives(fact.keys)]
     span = None if issue.start is None or issue.end is None else (issue.start, issue.end)
-    return query_for(case, span, [*(old or numbers), *proposed])
+    return query_for(case, span, [*old, *proposed, *described], [] if old else _exchanged(issue))
 
 
-def query_for(case: Case, span: tuple[int, int] | None, values: Sequence[Fact]) -> str:
+def query_for(case: Case, span: tuple[int, int] | None, values: Sequence[Fact], phrases: Sequence[str] = ()) -> str:
     """The task's question or, where it asks none, the sentence at `span` and its subject. `case` is masked."""
     question = question_in(case.task)
     if question or span is None:
-        return _clipped(_without(question, values))
+        return _clipped(_without(question, values, phrases))
     start, end = sentence_around(case.content, *span)
-    claim = _without(case.content[start:end], values)
+    claim = _without(case.content[start:end], values, phrases)
     if re.match(r"(?i)(?:it|its|he|his|she|her|they|their|this)\b|[它他她其该]", claim) or not find_facts(claim):
-        earlier = _without(f"{case.task[:_LEAD_IN]}\n{case.content[max(0, start - _LEAD_IN) : start]}", values)
+        earlier = f"{case.task[:_LEAD_IN]}\n{case.content[max(0, start - _LEAD_IN) : start]}"
+        earlier = _without(earlier, values, phrases)
         subjects = [earlier[f.start : f.end] for f in find_facts(earlier) if f.sort == "name" and f.sure]
         claim = " ".join([*subjects[-1:], claim])
     return _clipped(claim)
 
 
-def _without(text: str, values: Sequence[Fact]) -> str:
-    keys = {key for value in values for key in value.keys}
+def _disputed(quoted: Sequence[Fact], issue: Issue, asked: Holdings, described: Sequence[Fact]) -> list[Fact]:
+    """Which of a quote's facts are in dispute. The rest are its subject, which a query needs."""
+    kept = Holdings(issue.suggestion)
+    replaced = [fact for fact in quoted if not kept.gives(fact.keys)]
+    if issue.suggestion and not replaced:
+        return []
+    names = [fact for fact in replaced if fact.sort == "name"]
+    numbers = [fact for fact in replaced if fact.sort != "name"]
+    unasked = [fact for fact in names if not asked.gives(fact.keys)]
+    if any(fact.sort == "name" and fact.sure for fact in (*find_facts(f"to {issue.suggestion}"), *described)):
+        return [*numbers, *(unasked or names)]
+    return numbers or unasked[-1:] or [fact for fact in names if fact.end - fact.start == len(issue.quote)]
+
+
+def _exchanged(issue: Issue) -> list[str]:
+    """The few plain words that a suggestion exchanges, as "iron" for "stone"."""
+    old, new = (
+        re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+", t.casefold()) for t in (issue.quote, issue.suggestion)
+    )
+    for end in (0, -1):
+        while old and new and old[end] == new[end]:
+            del old[end], new[end]
+    if not old or not new or max(len(old), len(new)) > _PHRASE_WORDS:
+        return []
+    return [("" if "\u4e00" <= words[0] <= "\u9fff" else " ").join(words) for words in (old, new)]
+
+
+def _without(text: str, values: Sequence[Fact], phrases: Sequence[str]) -> str:
     text = blanked(text, [fact for fact in find_facts(text) if any(fact.fits(value) for value in values)], " ")
-    words = sorted(re.escape(key.partition(":")[2]) for key in keys if key.startswith("name:"))
-    if words and any(Holdings(text).gives(value.keys) for value in values if value.sort == "name"):
-        text = re.sub(rf"(?i)(?<![a-z])(?:{'|'.join(words)})(?![a-z])", " ", text)  # typed without its capitals
+    left = Holdings(text)  # a name may be typed without its capitals
+    names = (value.keys for value in values if value.sort == "name" and left.gives(value.keys))
+    for words in [*phrases, *(key.partition(":")[2] for keys in names for key in keys)]:
+        text = re.sub(rf"(?i)(?<![a-z]){re.escape(words)}(?![a-z])", " ", text)
     # Masks go too, with whatever marks a backend would read as markup.
     return re.sub(r" (?=[,.?])", "", " ".join(re.sub(r"[*`#|<>\[\]]+", " ", text).split())).strip(" -")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import itertools
 import threading
 import time
 from typing import Any
@@ -19,8 +20,9 @@ from mjc.text import digest, one_line, terms
 
 ENOUGH = 3
 _MAX_BACKENDS = 3
-_PAUSE_S = 300  # how long a site that blocked us is left alone, unless it says how long
+_PAUSE_S = 60  # how long a site that blocked us is left alone, unless it says how long
 _LONGEST_PAUSE_S = 86_400
+_LONGEST_TEXT = 50_000  # of a result, in which to look for its snippet
 _EMPTY_TTL_S = 600
 _MODULES = {  # each has a function of the backend's name, and is imported only when that is asked
     "folder": "folder",
@@ -90,7 +92,7 @@ def _fetch(name: str, query: Query, store: Store | None, who: str) -> Found:
     except (CallError, MjcError, OSError) as error:
         raise SearchError("error", str(error)) from None
     tidy = (_tidy(snippet, name, query) for snippet in found.snippets if snippet.text.strip())
-    return Found([snippet for snippet, _ in zip(tidy, range(query.limit))], found.detail)
+    return Found(list(itertools.islice(tidy, query.limit)), found.detail)
 
 
 def _wait_for_turn(store: Store | None, who: str, interval_s: float) -> float:
@@ -105,7 +107,7 @@ def _wait_for_turn(store: Store | None, who: str, interval_s: float) -> float:
 
 def _tidy(snippet: Snippet, name: str, query: Query) -> Snippet:
     url = snippet.url if snippet.url.startswith(("http://", "https://", "file://")) else ""
-    text = " ".join(mask(snippet.text, query.settings.secrets()).split())
+    text = " ".join(mask(snippet.text, query.settings.secrets())[:_LONGEST_TEXT].split())
     return Snippet(_safe(snippet.title, query, 200), _safe(url, query, 1000), _closest(text, query.text), name)
 
 

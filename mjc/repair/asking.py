@@ -77,8 +77,8 @@ def _job(case: Case, stage: str, seat: Seat, passages: Sequence[Passage]) -> Job
         listed.append(f"{number}. {one_line(case.content[passage.start : passage.end], 4000)}")
         for issue in passage.issues:
             # Two producers who copy one reviewer's correction are one opinion, so its values are left out.
-            said, hints = one_line(issue.description, 600), f"{issue.finding}\nto {issue.suggestion}"
-            said = blanked(said, [f for f in find_facts(said, hints) if f.sure and not known.gives(f.keys)], "…")
+            said = one_line(issue.description, 600)
+            said = blanked(said, [f for f in find_facts(said) if not known.gives(f.keys)], "…")
             listed.append(f"   Disputed: “{one_line(issue.quote, 400)}”. {said}")
     cited = {str(c["quote"]) for passage in passages for i in passage.issues for c in i.citations}
     cited = {words for words in cited if not any(words in source.text for source in case.sources)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mjc.factcheck.facts import sentence_around
 from mjc.records import Case, Issue
@@ -62,7 +62,13 @@ def change_for(
         tuple(issue.id for issue in passage.issues),
         tuple(revision.producer for revision in revisions),
         tuple(revision._asdict() for revision in revisions),
+        checks_of(passage.issues),
     )
+
+
+def checks_of(issues: Sequence[Issue]) -> tuple[dict[str, Any], ...]:
+    kept = ("id", "status", "checked_by", "basis", "citations")
+    return tuple({name: getattr(issue, name) for name in kept} for issue in issues if issue.checked_by)
 
 
 def excerpt(content: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -23,6 +23,7 @@ class Change:
     issues: tuple[str, ...] = ()  # their ids
     by: tuple[str, ...] = ()  # "verifier", or the producers
     revisions: tuple[Mapping[str, Any], ...] = ()  # producer, and its text or error
+    checks: tuple[Mapping[str, Any], ...] = ()  # how the fact check left each issue, and on what basis
     gates: Mapping[str, Any] = field(default_factory=dict)
 
 

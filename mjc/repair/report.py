@@ -19,6 +19,8 @@ def render(repair: Repair, name: str, colour: bool = False) -> str:
     paint, about = Paint(colour), repair.sections
     rows = [row for change in repair.changes for row in _rows(change, one_line(name), paint)]
     rows += [f"note: {one_line(note, 600)}" for note in about.get("notes", ())]
+    searches = (attempt for search in about["evidence"] for attempt in search["backends"] if attempt["status"] != "ok")
+    rows += dict.fromkeys("note: a search failed. {backend}: {status} ({detail})".format(**a) for a in searches)
     outcomes = Counter(change.outcome for change in repair.changes)
     totals = [", ".join(f"{outcomes[word]} {word}" for word in _STYLES if outcomes[word]) or "No change"]
     if "rejections" in about:
@@ -41,6 +43,12 @@ def _rows(change: Change, name: str, paint: Paint) -> Iterator[str]:
     yield f"{paint(where, 'bold')} {paint(change.outcome, _STYLES[change.outcome])} [{change.rule}] {words}".rstrip()
     by = f" ({one_line(', '.join(change.by))})" if change.by and change.outcome == "applied" else ""
     yield f"     = {one_line(change.reason, 800)}{by}"
+    for check in change.checks:
+        basis = f", from {check['basis']}" if check["basis"] else ""
+        cited = "".join(f"; {citation['source']}: “{citation['quote']}”" for citation in check["citations"])
+        yield "     = " + one_line(
+            f"fact check ({', '.join(check['checked_by'])}{basis}): {check['status']}{cited}", 600
+        )
     for revision in change.revisions if change.outcome == "refused" else ():
         if revision["text"] is not None:
             yield paint(f"     = {one_line(revision['producer'])}: “{one_line(revision['text'], 200)}”", "dim")

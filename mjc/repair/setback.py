@@ -11,7 +11,7 @@ from mjc.repair.records import Change
 from mjc.rewrite import Edit
 
 # `need_human` and `revise` both mean "not yet": moving between them is no setback by itself.
-_RANK = {"pass": 0, "need_human": 1, "revise": 1, "reject": 2}
+_RANK = {"pass": 0, "need_human": 1, "revise": 1, "unreviewed": 1, "reject": 2}
 
 
 def setback(before: Review, after: Review, edits: Sequence[Edit] = ()) -> str:

@@ -10,7 +10,7 @@ from mjc.factcheck.facts import find_facts
 from mjc.factcheck.stage import CHECKERS, FACTUAL, checkers
 from mjc.records import Case, Issue, Review
 from mjc.repair import asking, gates
-from mjc.repair.passages import change_for, excerpt, failure, passages_of, spans_of
+from mjc.repair.passages import change_for, checks_of, excerpt, failure, passages_of, spans_of
 from mjc.repair.records import Change
 from mjc.repair.workshop import Workshop, working
 from mjc.text import Lines
@@ -36,6 +36,7 @@ def settle(shop: Workshop, case: Case, review: Review) -> list[Issue]:
     ]
     if not unchecked or not shop.brief.options.factcheck or review.verdict == "unreviewed":
         return issues
+    seats = [seat for seat in seats if seat.family not in shop.brief.options.avoid_families] or seats
     outsiders = {issue: checkers(issue, seats, review.rounds) for issue in unchecked}
     raisers = seats[:CHECKERS] if case.sources or shop.settings.get("knowledge.backends") else []
     sitting = shop.sitting(replace(case, content=excerpt(case.content, spans_of(unchecked))))
@@ -57,7 +58,11 @@ def left_alone(shop: Workshop, case: Case, review: Review, issues: Sequence[Issu
         changes.append(change_for(safe, lines, passage, decision, revisions))
     for issue in issues:
         if issue not in unknown and (why := _why_left(issue)):
-            changes.append(Change("refused", *why, issue.quote, issue.suggestion, issue.line, (issue.id,)))
+            changes.append(
+                Change(
+                    "refused", *why, issue.quote, issue.suggestion, issue.line, (issue.id,), checks=checks_of([issue])
+                )
+            )
     return changes
 
 

@@ -62,7 +62,8 @@ class Workshop:
         self, text: str, review: Review, changes: Sequence[Change], edits: Sequence[Edit] = (), **sections: Any
     ) -> Repair:
         calls = [*self.caller.calls, *(call for held in self.reviews for call in held.calls)]
-        sections.update(usage(calls, self.settings.get("yuan_per_usd")), evidence=self.evidence)
+        searches = [*(search for held in self.reviews for search in held.sections.get("evidence", ())), *self.evidence]
+        sections.update(usage(calls, self.settings.get("yuan_per_usd")), evidence=searches)
         sections["elapsed_s"] = round(time.monotonic() - self.started, 3)
         return Repair(text, review, tuple(changes), tuple(edits), tuple(self.reviews), sections)
 
