@@ -34,6 +34,7 @@ class Store:
         self.path = path
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
+        self._patience_s: float | None = None
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
         with self.connection() as db:
@@ -52,7 +53,9 @@ class Store:
                 if not os.path.exists(self.path):
                     self.close()  # deleted under a long-running server: what we wrote there would be lost
                 self._connection = self._connection or _connect(self.path, patience_s)
-                self._connection.execute(f"PRAGMA busy_timeout = {int(patience_s * 1000)}")
+                if patience_s != self._patience_s:
+                    self._connection.execute(f"PRAGMA busy_timeout = {int(patience_s * 1000)}")
+                    self._patience_s = patience_s
                 yield self._connection
             except (sqlite3.Error, OSError) as error:
                 raise StoreError(f"cannot use the store {self.path}: {getattr(error, 'strerror', error)}") from None
@@ -61,7 +64,7 @@ class Store:
         with self._lock:
             if self._connection:
                 self._connection.close()
-            self._connection = None
+            self._connection = self._patience_s = None
 
 
 def _connect(path: Path, patience_s: float) -> sqlite3.Connection:

@@ -1,10 +1,10 @@
-"""Progress events, kept for an hour so that any process on this home can follow a running review."""
+"""Progress events, kept until an hour after a review ends, so that any process on this home can follow it."""
 
 from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from mjc.errors import StoreError
@@ -13,7 +13,12 @@ from mjc.store.database import Store
 from mjc.text import json_line
 
 Listener = Callable[[Event], object]
+Numbered = list[tuple[int, Event]]
 _KEPT_S = 3600
+_LONGEST_REVIEW_S = 86_400
+_GRACE_S = 2
+_FORGET = """DELETE FROM events WHERE review_id IN (
+    SELECT review_id FROM events WHERE at < ?1 AND (kind = 'finished' OR at < ?2))"""
 _PATIENCE_S = 0.25
 
 
@@ -38,15 +43,41 @@ class Announcer:
 
 
 def append(store: Store, event: Event) -> None:
-    with store.transaction(_PATIENCE_S) as db:
-        if event.kind == "started":
-            db.execute("DELETE FROM events WHERE at < ?", (event.at - _KEPT_S,))
-        row = (event.review_id, event.at, json_line(plain(event)))
-        db.execute("INSERT INTO events (review_id, at, event) VALUES (?, ?, ?)", row)
+    row = (event.review_id, event.kind, event.at, json_line(plain(event)))
+    with store.connection(_PATIENCE_S) as db:
+        if event.kind == "finished":
+            db.execute(_FORGET, (event.at - _KEPT_S, event.at - _LONGEST_REVIEW_S))
+        db.execute("INSERT INTO events (review_id, kind, at, event) VALUES (?, ?, ?, ?)", row)
 
 
-def after(store: Store, seq: int, review_id: str | None = None, limit: int = 1000) -> list[tuple[int, Event]]:
+def after(store: Store, seq: int, review_id: str | None = None, limit: int = 1000) -> Numbered:
     """Events with their sequence numbers, oldest first."""
-    of_review, parameters = ("AND review_id = ?", (seq, review_id, limit)) if review_id else ("", (seq, limit))
-    rows = store.rows(f"SELECT seq, event FROM events WHERE seq > ? {of_review} ORDER BY seq LIMIT ?", parameters)
+    if review_id:
+        return _select(store, "seq > ? AND review_id = ? ORDER BY seq LIMIT ?", (seq, review_id, limit))
+    return _select(store, "seq > ? ORDER BY seq LIMIT ?", (seq, limit))
+
+
+def newest(store: Store) -> int:
+    seq: int = store.rows("SELECT coalesce(max(seq), 0) AS seq FROM events")[0]["seq"]
+    return seq
+
+
+def current(store: Store, up_to: int, finished: int) -> Numbered:
+    """All events up to that number of the reviews that have not finished, and of the latest few that have."""
+    condition = """seq <= ?1 AND review_id NOT IN (
+        SELECT review_id FROM events WHERE kind = 'finished' AND seq <= ?1 ORDER BY seq DESC LIMIT -1 OFFSET ?2)"""
+    return _select(store, f"{condition} ORDER BY seq", (up_to, finished))
+
+
+def is_running(store: Store, review_id: str) -> bool:
+    """A process that was killed never says that it finished, so a review past its deadline is not running."""
+    ends = _select(store, "review_id = ? AND kind IN ('started', 'finished')", (review_id,))
+    if [event.kind for _, event in ends] != ["started"]:
+        return False
+    started = ends[0][1]
+    return time.time() < started.at + float(started.detail.get("timeout_s") or _KEPT_S) + _GRACE_S
+
+
+def _select(store: Store, condition: str, parameters: Sequence[Any]) -> Numbered:
+    rows = store.rows(f"SELECT seq, event FROM events WHERE {condition}", parameters)
     return [(row["seq"], build(Event, json.loads(row["event"]))) for row in rows]

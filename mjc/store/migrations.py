@@ -10,6 +10,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             cost_usd REAL, elapsed_s REAL NOT NULL, cache_key TEXT)""",
         "CREATE INDEX reviews_by_cache_key ON reviews (cache_key) WHERE cache_key IS NOT NULL",
         "CREATE INDEX reviews_by_subject ON reviews (subject) WHERE subject IS NOT NULL",
+        "CREATE INDEX reviews_by_verdict ON reviews (verdict)",
+        "CREATE INDEX reviews_by_kind ON reviews (kind)",
         "CREATE INDEX reviews_by_time ON reviews (created)",
         """CREATE TABLE bodies (
             seq INTEGER PRIMARY KEY REFERENCES reviews ON DELETE CASCADE,
@@ -21,8 +23,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX dispositions_by_review ON dispositions (review_id)",
         "CREATE INDEX dispositions_by_subject ON dispositions (subject)",
         """CREATE TABLE events (
-            seq INTEGER PRIMARY KEY AUTOINCREMENT, review_id TEXT NOT NULL, at REAL NOT NULL, event TEXT NOT NULL)""",
-        "CREATE INDEX events_by_review ON events (review_id)",
+            seq INTEGER PRIMARY KEY AUTOINCREMENT, review_id TEXT NOT NULL, kind TEXT NOT NULL, at REAL NOT NULL,
+            event TEXT NOT NULL)""",
+        "CREATE INDEX events_by_review ON events (review_id, kind)",
         "CREATE INDEX events_by_time ON events (at)",
         """CREATE TABLE memos (
             topic TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, expires REAL, PRIMARY KEY (topic, key))""",
