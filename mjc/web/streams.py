@@ -12,10 +12,11 @@ from mjc.store import events, reviews
 from mjc.store.database import Store
 from mjc.text import json_line
 from mjc.web.jobs import Job
-from mjc.web.messages import Request, Response, is_count
+from mjc.web.messages import Field, Request, Response, is_count
 from mjc.web.site import Site
 
 EVENT_STREAM = "text/event-stream"
+RESUME = {"after": Field(range(2**53), "The id of the last event heard, where there is no Last-Event-ID header.")}
 _POLL_S = 0.2
 _HEARTBEAT_S = 5  # also how soon a stream learns that its client has gone
 _RECENT = 8
@@ -46,7 +47,7 @@ def of_review(site: Site, request: Request) -> Response:
 
 def _resumed(request: Request) -> int:
     seen = request.headers.get("last-event-id", "")
-    return int(seen) if is_count(seen) else 0
+    return int(seen) if is_count(seen) else int(request.values.get("after", 0))
 
 
 def _stream(chunks: Iterator[bytes]) -> Response:
