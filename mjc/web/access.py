@@ -18,6 +18,7 @@ from mjc.web.messages import Refusal
 ADMIN, LOCAL, CLIENT, STRANGER = "admin", "local", "client", "stranger"
 EVERYONE = frozenset({ADMIN, LOCAL, CLIENT, STRANGER})
 REVIEWERS = frozenset({ADMIN, LOCAL, CLIENT})
+ADMIN_OR_LOCAL = frozenset({ADMIN, LOCAL})
 ADMIN_ONLY = frozenset({ADMIN})
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")

@@ -5,21 +5,30 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from mjc.errors import NotFoundError, StoreError
+from mjc.deliberation.records import Deliberation
+from mjc.dispositions import dispose
+from mjc.errors import InputError, NotFoundError, StoreError
 from mjc.records import plain
 from mjc.reports import markdown
-from mjc.store import reviews
+from mjc.store import dispositions, reviews
 from mjc.store.database import Store
+from mjc.web.access import ADMIN
 from mjc.web.messages import JSON, Field, Request, Response, reply
 from mjc.web.site import Site
 
 _PAGE = 25
+_MAX_REASON_CHARS = 2000
 FILTERS = {
     "search": Field(str, "Words in the id, the path, the task or the start of the content."),
     "verdict": Field(str, "Only this verdict, or this outcome of a deliberation."),
     "kind": Field(str, "Only this kind."),
     "limit": Field(range(1, 201), f"Rows in a page. By default, {_PAGE}."),
     "before": Field(range(1, 2**53), "The `next` of the page before."),
+}
+DISPOSITION = {
+    "issue_id": Field(str, "The issue's id.", required=True),
+    "action": Field({"adopt", "reject"}, "Whether the issue is right or wrong.", required=True),
+    "reason": Field(str, "Why. A rejection needs one."),
 }
 EXPORT = {"format": Field({"markdown", "json"}, "By default, markdown.")}
 
@@ -41,7 +50,23 @@ def record(site: Site, request: Request) -> Response:
             raise
         return reply({"document": job.result(), "input": None, "origin": None, "calls": [], "dispositions": []})
     kept = {"document": stored.document, "input": stored.input, "origin": stored.origin, "calls": plain(stored.calls)}
-    return reply({**kept, "dispositions": []})
+    return reply({**kept, "dispositions": dispositions.of_review(site.store, stored.document["id"])})
+
+
+def list_dispositions(site: Site, request: Request) -> Response:
+    site.job_for(request)
+    review_id = reviews.load(site.store, request.parts["id"]).document["id"]
+    return reply({"dispositions": dispositions.of_review(site.store, review_id)})
+
+
+def add_disposition(site: Site, request: Request) -> Response:
+    """Without the admin token the caller may be the agent under review, which must not lift its own block."""
+    site.job_for(request)
+    actor = dispositions.PERSON if request.role == ADMIN else "agent"
+    issue_id, action, reason = (request.values.get(name, "") for name in DISPOSITION)
+    if len(reason) > _MAX_REASON_CHARS:
+        raise InputError(f"the reason is over the limit of {_MAX_REASON_CHARS:,} characters")
+    return reply(dispose(site.settings(), request.parts["id"], issue_id, action, reason, actor))
 
 
 def export(site: Site, request: Request) -> Response:
@@ -56,6 +81,8 @@ def export(site: Site, request: Request) -> Response:
 
 
 def _as_markdown(stored: reviews.Stored) -> str:
+    if stored.kind == reviews.DELIBERATION:
+        return Deliberation.from_dict(stored.document).trace.to_markdown()
     return markdown.render(stored.review, stored.case.content)
 
 

@@ -112,5 +112,5 @@ def _schema(shape: Any) -> dict[str, Any]:
     if isinstance(shape, Between):
         return {"type": "number", "minimum": shape.low, "maximum": shape.high}
     if isinstance(shape, list) or shape is object:  # `object` is a list of texts that its route reads more freely
-        return {"type": "array", "items": {"type": "string"}}
+        return {"type": "array", "items": _schema(str if shape is object else shape[0])}
     return {"type": {str: "string", bool: "boolean"}[shape]}

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Mapping
 from urllib.parse import parse_qsl, unquote
 
-from mjc.web import archive, configuring, openapi, pages, reviewing, streams
-from mjc.web.access import ADMIN_ONLY, EVERYONE, REVIEWERS, require
+from mjc.web import archive, configuring, deliberating, openapi, pages, reviewing, streams
+from mjc.web.access import ADMIN_ONLY, ADMIN_OR_LOCAL, EVERYONE, REVIEWERS, require
 from mjc.web.messages import Refusal, Request, Response, from_body, from_query, reply
 from mjc.web.openapi import Route
 from mjc.web.site import Site
@@ -24,6 +24,8 @@ ROUTES = (
           "Review a text. Any verdict is a 200; only pass means that it may ship.", "Review", may_wait=True),
     Route("POST", "/api/estimate", reviewing.estimate, REVIEWERS, reviewing.REVIEW, "estimateReview",
           "The seats, calls and cost of a review, with no call made.", "Estimate"),
+    Route("POST", "/api/deliberate", deliberating.deliberate, REVIEWERS, deliberating.DELIBERATE, "deliberate",
+          "Ask a panel of experts to decide an open question.", "Deliberation", may_wait=True),
     Route("GET", "/api/reviews", archive.history, ADMIN_ONLY, archive.FILTERS, "listReviews",
           "Stored reviews, newest first.", "History"),
     Route("GET", "/api/reviews/{id}", reviewing.poll, REVIEWERS, {}, "getReview",
@@ -34,6 +36,10 @@ ROUTES = (
           "Its progress as server-sent events, ending with the event done.", streams.EVENT_STREAM),
     Route("GET", "/api/reviews/{id}/record", archive.record, REVIEWERS, {}, "getRecord",
           "The document with its input, raw replies and dispositions.", "Record"),
+    Route("GET", "/api/reviews/{id}/dispositions", archive.list_dispositions, REVIEWERS, {}, "listDispositions",
+          "What was made of its issues, oldest first.", "Dispositions"),
+    Route("POST", "/api/reviews/{id}/dispositions", archive.add_disposition, ADMIN_OR_LOCAL, archive.DISPOSITION,
+          "addDisposition", "Adopt or reject an issue. It counts only with the admin token.", "Disposition"),
     Route("GET", "/api/reviews/{id}/export", archive.export, REVIEWERS, archive.EXPORT),
     Route("GET", "/api/health", pages.health, EVERYONE, {}, "health", "Whether the server is up.", "Health"),
     Route("GET", "/api/openapi.json", _describe, EVERYONE),

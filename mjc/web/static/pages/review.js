@@ -30,6 +30,7 @@ export function show(holder, visit, draft = { ...BLANK, ...loadDraft("review") }
     );
   });
   const change = (changes = {}) => {
+    if ("output" in changes && !draft.previous) draft.subject = ""; // it may be another text altogether
     keepDraft("review", Object.assign(draft, changes));
     fill(size, draft.output && `${whole(Array.from(draft.output).length)} of ${whole(session.max_chars)}`);
     reckon();
@@ -42,7 +43,7 @@ export function show(holder, visit, draft = { ...BLANK, ...loadDraft("review") }
     // A subject of its own lets the next review of this text say what was fixed, and keep what was dismissed.
     const subject = admin ? draft.subject || `console:${crypto.getRandomValues(new Uint32Array(2)).join("")}` : null;
     const { id } = await post("/api/review", { ...request(), subject, async: true });
-    keepDraft("review", { ...draft, subject: "", previous: "" });
+    keepDraft("review", { ...draft, subject, previous: "" });
     go(pageOf(id));
   };
 

@@ -25,12 +25,18 @@ export class Board {
   hear(event) {
     if (event.kind === "started") this.started = event;
     else if (event.kind === "finished") this.finished = event;
-    else if (event.kind === "stage") this.#steps.push({ stage: event.stage, seats: new Map() });
+    else if (event.kind === "stage") this.#open(event);
     else if (event.judge) {
-      if (!this.#steps.some(({ stage }) => stage === event.stage)) this.#steps.push({ stage: event.stage, seats: new Map() });
-      const { seats } = this.#steps.findLast(({ stage }) => stage === event.stage);
-      seats.set(event.judge, { ...event, since: seats.get(event.judge)?.since ?? event.at });
+      const { seats, byExpert } = this.#steps.findLast(({ stage }) => stage === event.stage) ?? this.#open(event);
+      const who = byExpert ? event.detail.expert : event.judge; // several experts may share one model
+      if (who) seats.set(who, { ...event, judge: who, since: seats.get(who)?.since ?? event.at });
     }
+  }
+
+  #open({ stage, at, detail: { experts } }) {
+    const seats = new Map(experts?.map((name) => [name, { kind: "asked", judge: name, detail: {}, since: at }]));
+    this.#steps.push({ stage, seats, byExpert: Boolean(experts) });
+    return this.#steps.at(-1);
   }
 
   draw() {
@@ -50,7 +56,7 @@ export class Board {
     if (kind === "retry" && open) [state, note] = [tag("Retrying", "warn"), detail.reason];
     if (answered && detail.error) [state, note] = [badge("abstain"), detail.error];
     else if (answered) {
-      state = detail.position ? tag(detail.position, "info") : detail.verdict ? badge(detail.verdict) : tag("Answered", "info");
+      state = detail.expert ? tag(detail.verdict, "info") : detail.verdict ? badge(detail.verdict) : tag("Answered", "info");
       const sure = typeof detail.confidence === "number" && `${percent(detail.confidence)} sure`;
       note = [detail.issues && count(detail.issues, "issue"), sure, duration(at - since)].filter(Boolean).join(" · ");
     }

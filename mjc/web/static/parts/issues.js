@@ -60,6 +60,7 @@ function issueCard(issue, index, record, visit, pick) {
       "dl.about",
       h("dt", "Raised by"),
       h("dd", issue.check ? `Code (${issue.check})` : issue.raised_by.map(judge)),
+      issue.dismissal && [h("dt", "Dismissed"), h("dd", issue.dismissal)],
       issue.clause && [h("dt", "Clause"), h("dd", issue.clause)],
       (issue.finding || issue.checked_by.length > 0) && [h("dt", "Fact check"), h("dd", factCheck(issue))],
     ),

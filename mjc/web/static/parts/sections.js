@@ -17,7 +17,8 @@ export function rereview({ rereview: again }) {
   const earlier = h("a", { href: pageOf(again.previous) }, "the last review");
   const lead = ["Against ", earlier, `: ${again.fixed.length} fixed, ${again.open.length} still open, ${again.new.length} new.`];
   const fixed = again.fixed.map(({ quote, description }) => h("li", quote && [h("del", quote), " "], description));
-  return card("What changed", lead, some(fixed) && h("ul.points", fixed));
+  const unread = some(again.not_checked) && h("p.muted", `No judge read this time, so ${count(again.not_checked.length, "earlier issue")} could not be checked.`);
+  return card("What changed", lead, some(fixed) && h("ul.points", fixed), unread);
 }
 
 export function optionalSections({ clauses, commitments, unrequested, coverage, round2 }) {
@@ -59,7 +60,7 @@ export function rounds({ rounds: held }) {
   return card("Round by round", null, h("ol.board", items));
 }
 
-function vote({ judge: name, verdict, confidence, error, issues, elapsed_s: elapsed }, before) {
+function vote({ judge: name, verdict, confidence, error, issues, overruled, elapsed_s: elapsed }, before) {
   const moved = before && before !== verdict && verdict !== "abstain";
   const note = [confidence !== null && `${percent(confidence)} sure`, duration(elapsed)].filter(Boolean).join(" · ");
   return h(
@@ -67,6 +68,7 @@ function vote({ judge: name, verdict, confidence, error, issues, elapsed_s: elap
     judge(name),
     h("div", badge(verdict), moved && tag(`Was: ${named(before).toLowerCase()}`, "info"), h("span.muted", note)),
     error && h("p.muted", error),
+    overruled && h("p.muted", `It voted ${overruled}, on issues that a person had dismissed.`),
     issues.map(({ quote, description }) => h("p.remark", quote && [h("q", quote), " "], description)),
   );
 }

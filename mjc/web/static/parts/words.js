@@ -4,6 +4,8 @@ const NAMES = {
   need_human: "Needs a human",
   factcheck: "Fact check",
   verifier: "Code checks",
+  select: "Choosing experts",
+  clarify: "Overseer's question",
   abstain: "Abstained",
   deliver: "Final report",
   certain: "Proved by code",
