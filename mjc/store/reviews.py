@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -111,18 +112,27 @@ def history(
     kind: str | None = None,
     search: str | None = None,
 ) -> list[dict[str, Any]]:
-    """Newest first. `before` is the `seq` of the last row of the page before."""
-    filters = {
-        "seq < ?": before,
-        "verdict = ?": verdict,
-        "kind = ?": kind,
-        "instr(lower(id || ' ' || title), lower(?))": search and well_formed(search),
-    }
-    used = {condition: value for condition, value in filters.items() if value}
-    rows = store.rows(
-        f"SELECT * FROM reviews WHERE {' AND '.join(used) or 1} ORDER BY seq DESC LIMIT ?", (*used.values(), limit)
-    )
+    """Newest first. `before` is the `seq` of the last row of the page before. `search` is words, in any order."""
+    filters = {"seq < ?": before, "verdict = ?": verdict, "kind = ?": kind}
+    used = [(condition, well_formed(v) if isinstance(v, str) else v) for condition, v in filters.items() if v]
+    used += map(_has_word, _words(search or ""))
+    where = " AND ".join(condition for condition, _ in used) or "1"
+    rows = store.rows(f"SELECT * FROM reviews WHERE {where} ORDER BY seq DESC LIMIT ?", (*(v for _, v in used), limit))
     return [{**{k: v for k, v in row.items() if k != "cache_key"}, "cached": bool(row["cached"])} for row in rows]
+
+
+def _words(search: str) -> list[str]:
+    if len(search) > _TITLE_CHARS:
+        raise InputError(f"a search may have {_TITLE_CHARS} characters")
+    return one_line(well_formed(search)).split()
+
+
+def _has_word(word: str) -> tuple[str, str]:
+    """A condition and its value. LIKE is the fast one, and knows the case of ASCII letters only."""
+    if word.isascii():
+        return "id || ' ' || title LIKE ? ESCAPE '\\'", "%" + re.sub(r"[%_\\]", r"\\\g<0>", word) + "%"
+    cases = ("".join({letter, *(c for c in (letter.lower(), letter.upper()) if len(c) == 1)}) for letter in word)
+    return "title GLOB ?", "*" + "".join(f"[{c}]" if len(c) > 1 or c in "*?[" else c for c in cases) + "*"
 
 
 def totals(store: Store, ttl_s: float) -> dict[str, Any]:

@@ -90,18 +90,17 @@ def _operation(route: Route, needs_token: bool) -> dict[str, Any]:
 
 
 def _response(meaning: str, gives: str) -> dict[str, Any]:
-    content = (
-        {gives: {"schema": {"type": "string"}}}
-        if "/" in gives
-        else {"application/json": {"schema": {"$ref": f"#/components/schemas/{gives}"}}}
-    )
-    return {"description": meaning, "content": content}
+    if "/" in gives:
+        return {"description": meaning, "content": {gives: {}}}
+    schema = {"$ref": f"#/components/schemas/{gives}"}
+    return {"description": meaning, "content": {"application/json": {"schema": schema}}}
 
 
 def _body(fields: Mapping[str, Field]) -> dict[str, Any]:
     properties = {name: {**_schema(field.shape), "description": field.about} for name, field in fields.items()}
     required = [name for name, field in fields.items() if field.required]
-    return {"type": "object", "properties": properties, **({"required": required} if required else {})}
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return {**schema, "required": required} if required else schema
 
 
 def _schema(shape: Any) -> dict[str, Any]:
@@ -111,6 +110,8 @@ def _schema(shape: Any) -> dict[str, Any]:
         return {"type": "integer", "minimum": shape[0], "maximum": shape[-1]}
     if isinstance(shape, Between):
         return {"type": "number", "minimum": shape.low, "maximum": shape.high}
-    if isinstance(shape, list) or shape is object:  # `object` is a list of texts that its route reads more freely
-        return {"type": "array", "items": _schema(str if shape is object else shape[0])}
+    if isinstance(shape, list):
+        return {"type": "array", "items": _schema(shape[0])}
+    if shape is object:  # a list of texts, which its route reads more freely
+        return _schema([str])
     return {"type": {str: "string", bool: "boolean"}[shape]}

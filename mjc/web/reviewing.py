@@ -113,7 +113,11 @@ def _case(request: Request) -> Case:
         require(request.role, ADMIN_ONLY)  # a subject opens its earlier reviews
     sources = _sources(values.get("sources", []))
     return Case(
-        values["output"], values.get("task", ""), sources, kind=values.get("kind", "answer"), subject=values.get("subject")
+        values["output"],
+        values.get("task", ""),
+        sources,
+        kind=values.get("kind", "answer"),
+        subject=values.get("subject"),
     )
 
 

@@ -55,7 +55,9 @@ class Server(socketserver.ThreadingTCPServer):
             super().__init__((host, port), Handler)
         except (OSError, TypeError) as error:  # a host name that cannot be encoded is a TypeError
             if getattr(error, "errno", None) == errno.EADDRINUSE:
-                raise InputError(f"port {port} is in use, perhaps by another `mjc webui`; choose one with --port") from None
+                raise InputError(
+                    f"port {port} is in use, perhaps by another `mjc webui`; choose one with --port"
+                ) from None
             raise InputError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
 
     @property
