@@ -48,8 +48,9 @@ OWNER = issue("Add an alert", type="omission", severity="advice", description="N
 
 def incident(web, server):
     both = {"issues": [CAUSE, ORDERS], "verdict": "revise", "confidence": 0.9}
-    reason = "The notes give the cause as the connection pool."
-    found = {"checks": [{"number": n, "reason": reason, "status": "confirmed"} for n in (1, 2)]}
+    found = checks("confirmed", "confirmed")
+    for check in found["checks"]:
+        check["reason"] = "The on-call notes contradict the quoted words."
     votes = (both, {**both, "issues": [CAUSE, OWNER]}, PASS)
     server.script({name: by_stage(vote, both, found) for name, vote in zip(JUDGES, votes)})
     sources = [{"name": "notes.md", "text": NOTES}]

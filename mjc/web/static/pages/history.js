@@ -5,9 +5,9 @@ import { badge, button, heading, select } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
 import { pageOf } from "../parts/places.js";
 import { empty, failure } from "../parts/states.js";
-import { ago, count, duration, moment, money, named } from "../parts/words.js";
+import { ago, count, door, duration, moment, money, named } from "../parts/words.js";
 
-const VERDICTS = ["pass", "revise", "reject", "need_human", "unreviewed", "unanimous", "supermajority", "elimination", "override", "deadlock"];
+const VERDICTS = ["pass", "revise", "reject", "need_human", "unreviewed", "unanimous", "supermajority", "elimination", "override", "deadlock", "no_quorum"];
 
 export async function show(holder, { session, signal }) {
   const query = Object.fromEntries(new URLSearchParams(location.search));
@@ -57,7 +57,7 @@ function nothing(filtered) {
 
 function row(review) {
   const created = new Date(review.created * 1000);
-  const about = [named(review.kind), `from ${review.origin}`, review.issues && count(review.issues, "issue"), review.cached ? "cached" : money(review.cost_usd), duration(review.elapsed_s)];
+  const about = [named(review.kind), `from ${door(review.origin)}`, review.issues && count(review.issues, "issue"), review.cached ? "cached" : money(review.cost_usd), duration(review.elapsed_s)];
   return h(
     "li",
     h(

@@ -6,7 +6,7 @@ import { badge, heading, tag } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
 import { again, pageOf } from "../parts/places.js";
 import { empty } from "../parts/states.js";
-import { ago, count, duration, named } from "../parts/words.js";
+import { ago, count, door, duration, named } from "../parts/words.js";
 
 const ENDED_SHOWN = 8;
 const RUNNING_SHOWN = 60;
@@ -55,11 +55,15 @@ function arrange(holder, children) {
 function run({ review_id: id, detail }) {
   const [board, state] = [new Board(), h("div.row")];
   const title = h("h3", h("a", { href: pageOf(id) }, detail.title ?? id));
-  const about = [detail.rubric && named(detail.rubric), detail.origin && `from ${detail.origin}`].filter(Boolean).join(" · ");
+  const about = [detail.rubric && named(detail.rubric), detail.origin && `from ${door(detail.origin)}`].filter(Boolean).join(" · ");
   return { id, board, state, element: h("article.card.run", h("header", h("div", title, h("p.muted", about)), state), board.element) };
 }
 
 function drawn({ board, state, element, lastAt }) {
+  if (board.finished && board.element.parentNode === element) {
+    board.element.replaceWith(h("details", h("summary", board.finished.detail.reason), h("div.unfolded")));
+    element.querySelector(".unfolded").append(board.element);
+  }
   const since = h("span.muted", ago(new Date(lastAt * 1000)));
   if (board.finished) fill(state, since, badge(board.finished.detail.verdict));
   else if (board.lost) fill(state, h("span.muted", "Its process stopped without a verdict"), tag("Lost", "bad"));

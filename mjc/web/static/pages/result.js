@@ -9,7 +9,7 @@ import { issuesBesideContent } from "../parts/issues.js";
 import { apiOf, go, pageOf } from "../parts/places.js";
 import { forHuman, optionalSections, rawRecord, rereview, rounds } from "../parts/sections.js";
 import { attempt, waiting } from "../parts/states.js";
-import { count, duration, moment, money, named, percent, whole } from "../parts/words.js";
+import { count, door, duration, moment, money, named, percent, whole } from "../parts/words.js";
 
 export async function show(holder, visit) {
   const id = decodeURIComponent(location.pathname.split("/")[2]);
@@ -62,7 +62,7 @@ function summary({ document: found, origin }, { term, title, reason, figures, ac
         ["Cost", money(found.cost_usd)],
         ["Usage", spent],
         ["Time", duration(found.elapsed_s)],
-        found.created_at && [origin ? `From ${origin}` : "When", moment(new Date(found.created_at))],
+        found.created_at && [origin ? `From ${door(origin)}` : "When", moment(new Date(found.created_at))],
       ]),
     ),
     (found.notes ?? []).map((note) => notice("info", note)),

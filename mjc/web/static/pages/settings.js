@@ -38,7 +38,8 @@ export async function show(holder, { signal }) {
 
 function keys(view) {
   const lead = "Three makers is best. A key is saved for your user alone, and is never shown again.";
-  return card("Keys", lead, h("ul.providers", view.settings.providers.map((provider) => keyRow(provider, view))));
+  const inUseFirst = view.settings.providers.toSorted((a, b) => Boolean(b.key) - Boolean(a.key));
+  return card("Keys", lead, h("ul.providers", inUseFirst.map((provider) => keyRow(provider, view))));
 }
 
 function keyRow({ name, key, saved, takes_key: takesKey }, view) {

@@ -18,7 +18,7 @@ export function issuesBesideContent(record, visit) {
     if (from === "content") cards[index].focus();
     if (from === "card") content?.marks[index][0]?.scrollIntoView({ block: "center" });
   };
-  const content = input && marked(input.content, review.issues, (index) => pick(index, "content"));
+  const content = input && marked(input, review.issues, (index) => pick(index, "content"));
   const cards = review.issues.map((issue, index) => issueCard(issue, index, record, visit, pick));
   const blocking = review.issues.filter(blocks).length;
   const text = h(

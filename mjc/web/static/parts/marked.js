@@ -6,7 +6,7 @@ export const blocks = (issue) => issue.severity === "blocking" && !["unlocated",
 export const weightOf = (issue) => (blocks(issue) ? "blocking" : ["refuted", "dismissed"].includes(issue.status) ? "cleared" : "advice");
 
 /** Returns the element, and the marks of each issue by its index. `pick(index)` hears a click on a mark. */
-export function marked(content, issues, pick) {
+export function marked({ content, origins }, issues, pick) {
   const points = Array.from(content); // offsets count code points, and a string's indexes do not
   const spans = issues.map((issue, index) => ({ ...issue, index })).filter(({ start, end }) => start !== null && end > start);
   const cuts = new Set(spans.flatMap(({ start, end }) => [start, end]));
@@ -34,5 +34,11 @@ export function marked(content, issues, pick) {
     from = feed ? at + 1 : at;
     if (feed && from < points.length) lines.push(h("div.line"));
   }
+  lines.forEach((line, index) => {
+    const origin = origins[index]; // in a diff: [path, line in that file, width of the margin]
+    const sign = origin?.[2] && line.textContent[0];
+    line.dataset.line = !origins.length ? index + 1 : sign && sign !== "-" ? origin[1] : "";
+    if (origins.length) line.classList.add(sign ? ({ "+": "added", "-": "removed" }[sign] ?? "kept") : "header");
+  });
   return { element: h("div.content", { tabindex: 0, role: "group", "aria-label": "Reviewed content" }, lines), marks };
 }

@@ -34,6 +34,7 @@ export function optionalSections({ clauses, commitments, unrequested, coverage, 
 }
 
 function covered({ chars, read_chars: read, parts = [], skipped = [] }) {
+  if (parts.length < 2 && !skipped.length && [0, chars].includes(read)) return null; // the verdict has said it
   const rows = [
     ...parts.map((part) => [part.label, part.lines.join("–"), part.read ? tag("Read", "good") : tag("Not read", "bad")]),
     ...skipped.map(({ path, reason }) => [path, "", [tag("Left out"), " ", reason]]),

@@ -16,6 +16,7 @@ const NAMES = {
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const named = (term) => (Object.hasOwn(NAMES, term) ? NAMES[term] : capital(String(term).replaceAll("_", " ")));
+export const door = (origin) => ({ api: "the API", cli: "the command line", mcp: "MCP", web: "the console", library: "the library", hook: "a hook" })[origin] ?? origin;
 export const whole = (number) => Math.round(number).toLocaleString("en");
 export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(share * 100)}%`;
