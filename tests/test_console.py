@@ -231,6 +231,31 @@ def test_history_pages_filters_and_opens_a_debate_with_its_exports(admin, web, s
     expect(admin.get_by_role("heading", name="Not found")).to_be_visible()
 
 
+def test_with_no_key_a_recording_plays_and_is_labelled_as_one(page, cli, server):
+    cli.configure(current={"committee": None})
+    page.goto("/")
+    press(page, "Play a recorded review")
+    expect(page.get_by_text("A recording.", exact=True)).to_be_visible()
+    expect(page.get_by_role("region", name="Round by round")).to_contain_text("recorded:")
+    assert server.seen == []
+
+
+def test_the_committee_page_charts_trust_agreement_and_savings(admin, web, server):
+    admin.goto("/committee")
+    expect(admin.get_by_text("Nothing to chart yet")).to_be_visible()
+    server.script(a=WRONG, b=WRONG, c=by_stage(PASS, factcheck=checks("confirmed")))
+    found, _ = web.review().json, web.review()
+    adoption = {"issue_id": found["issues"][0]["id"], "action": "adopt"}
+    web.admin.post(f"/api/reviews/{found['id']}/dispositions", adoption)
+    admin.reload()
+    expect(admin.get_by_role("region", name="Trust")).to_contain_text(re.compile("lab:a100%.*lab:c0%"))
+    expect(admin.get_by_role("row", name="lab:a").last).to_contain_text("–100%0%")
+    admin.get_by_label("Period").select_option("7")
+    expect(admin.locator(".column")).to_have_count(7)
+    calls = found["api_calls"]
+    expect(admin.locator(".column").last).to_have_accessible_name(re.compile(f"spent {calls}, saved {calls}$"))
+
+
 def test_a_plan_shows_its_clauses(page, web, server):
     server.script({name: {**PASS, "clauses": {"rollback": "met" if name == "a" else "missing"}} for name in "abc"})
     page.goto(f"/reviews/{web.review('Ship it on Friday.', kind='plan').json['id']}")

@@ -41,6 +41,16 @@ def test_bodies_as_tools_really_send_them_review_alike(web):
         assert clean["output"][issue["start"] : issue["end"]] == issue["quote"]
 
 
+def test_a_diff_is_read_as_a_patch_and_no_file_of_the_server_is_opened(web, cli, server):
+    cli.write("notes.md", "Intro.\nOnly on the server's disk.\n")
+    diff = "--- a/notes.md\n+++ b/notes.md\n@@ -1,2 +1,2 @@\n Intro.\n{}We have 2 + 2 = 5 rooms.\n{}Four rooms.\n"
+    assert web.review(diff.format("-", "+"), kind="diff").json["verdict"] == "pass"
+    assert "server's disk" not in server.seen[0].prompt
+    (issue,) = web.review(diff.format("+", "-"), kind="diff").json["issues"]
+    assert (issue["path"], issue["line"]) == ("notes.md", 2)
+    assert "unified diff" in web.review("Plain words.", kind="diff").json["error"]
+
+
 def test_bad_requests_get_an_error_that_names_the_cause(web, server):
     for body, cause in [
         ({"task": "x"}, "'output' is missing"),

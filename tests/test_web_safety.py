@@ -15,7 +15,7 @@ from tests.support.web import read_all, seat, serving
 
 KEY = "lab-0123456789-not-a-real-one"
 POST = b"POST /api/review HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-ADMIN_READS = ("/api/reviews", "/api/live", "/api/settings")
+ADMIN_READS = ("/api/reviews", "/api/live", "/api/settings", "/api/committee", "/api/savings")
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
+from mjc.bench.savings import savings
+from mjc.bench.trust import committee_figures
 from mjc.deliberation.records import Deliberation
 from mjc.dispositions import dispose
 from mjc.errors import InputError, NotFoundError, StoreError
@@ -30,6 +32,7 @@ DISPOSITION = {
     "action": Field({"adopt", "reject"}, "Whether the issue is right or wrong.", required=True),
     "reason": Field(str, "Why. A rejection needs one."),
 }
+PERIOD = {"days": Field(range(1, 367), "How many days, up to today.")}
 EXPORT = {"format": Field({"markdown", "json"}, "By default, markdown.")}
 
 
@@ -78,6 +81,14 @@ def export(site: Site, request: Request) -> Response:
         body, suffix, media_type = _as_markdown(stored).encode("utf-8", "replace"), "md", "text/markdown; charset=utf-8"
     name = "".join(filter(str.isalnum, stored.document["id"]))
     return Response(body, 200, media_type, {"Content-Disposition": f'attachment; filename="mjc-{name}.{suffix}"'})
+
+
+def committee(site: Site, request: Request) -> Response:
+    return reply(committee_figures(site.settings()))
+
+
+def spend(site: Site, request: Request) -> Response:
+    return reply(savings(site.settings(), **request.values))
 
 
 def _as_markdown(stored: reviews.Stored) -> str:

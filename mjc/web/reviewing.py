@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from mjc import pipeline
+from mjc import demo, pipeline
+from mjc.changes import patch
+from mjc.changes.cases import case_of
+from mjc.changes.model import Change
 from mjc.committee import rubrics
 from mjc.errors import InputError, NotFoundError
 from mjc.records import RULES, TIERS, Case, Options, Source
@@ -50,7 +53,7 @@ REVIEW = {
 
 
 def review(site: Site, request: Request) -> Response:
-    case, options, settings = _case(request), options_of(site, request), site.settings()
+    case, options, settings = _case(request, site.limits.max_chars), options_of(site, request), site.settings()
     if site.jobs.busy:
         pipeline.dry_run(case, options, settings)  # bad input must not wait in the queue to be refused
 
@@ -61,7 +64,12 @@ def review(site: Site, request: Request) -> Response:
 
 
 def estimate(site: Site, request: Request) -> Response:
-    return reply(pipeline.dry_run(_case(request), options_of(site, request), site.settings()))
+    return reply(pipeline.dry_run(_case(request, site.limits.max_chars), options_of(site, request), site.settings()))
+
+
+def play_demo(site: Site, request: Request) -> Response:
+    settings = site.settings()
+    return run(site, request, lambda job: demo.run(settings, job.hear, job.stop, job.id).to_dict())
 
 
 def run(site: Site, request: Request, work: Work) -> Response:
@@ -107,18 +115,19 @@ def _pending(review_id: str, status: str, stoppable: bool = True) -> Response:
     return reply({"id": review_id, "status": status, **links}, 202, {"Location": url})
 
 
-def _case(request: Request) -> Case:
+def _case(request: Request, max_chars: int) -> Case:
     values = request.values
     if "subject" in values:
         require(request.role, ADMIN_ONLY)  # a subject opens its earlier reviews
-    sources = _sources(values.get("sources", []))
-    return Case(
-        values["output"],
-        values.get("task", ""),
-        sources,
-        kind=values.get("kind", "answer"),
-        subject=values.get("subject"),
-    )
+    output, task, sources = values["output"], values.get("task", ""), _sources(values.get("sources", []))
+    kind, subject = values.get("kind", "answer"), values.get("subject")
+    if kind != "diff" or len(output) > max_chars:  # the pipeline refuses what is too long, with no parsing done
+        return Case(output, task, sources, kind=kind, subject=subject)
+    # Not `changes.from_patch`, which looks on this disk for the files that a patch names.
+    shown, skipped = patch.parse(output.removeprefix("\ufeff"), "'output'")
+    if not (shown or skipped):
+        raise InputError("with the kind diff, the content must be a unified diff, as from `git diff`")
+    return case_of(Change("'output'", tuple(shown), tuple(skipped), subject), task, sources)
 
 
 def _sources(given: Any) -> tuple[Source, ...]:

@@ -96,7 +96,8 @@ def serving(cli, *args, env=None):
             process.terminate()
             process.wait(30)
             log.seek(0)
-            assert log.read().decode() == ""
+            logged = log.read().decode()
+            assert not logged, logged
         assert process.returncode == 0 or os.name == "nt"
 
 

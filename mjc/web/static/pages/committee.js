@@ -20,7 +20,7 @@ export async function show(holder, { signal }) {
   return fill(holder, top, figures.judges.length > 0 && judges(figures), spend(savings, signal));
 }
 
-function judges({ judges: all, agreement }) {
+function judges({ judges: all, agreement, reviews }) {
   const chart = (figure, options) => bars(all.map((one) => ({ label: judge(one.judge), ...figure(one) })), options);
   const rate = (name) => (one) => {
     const found = one[name];
@@ -41,8 +41,8 @@ function judges({ judges: all, agreement }) {
     h(
       "div.thirds",
       card("Abstentions", "Times asked that gave no vote.", chart(abstained, { most: 1, series: 3 })),
-      card("Latency", "The usual time to answer.", chart(latency)),
-      card("Cost", "In all.", chart((one) => ({ value: one.cost_usd, text: money(one.cost_usd) }))),
+      card("Latency", "The median time to a first vote.", chart(latency)),
+      card("Cost", `In the latest ${count(reviews, "judged review")}.`, chart((one) => ({ value: one.cost_usd, text: money(one.cost_usd) }))),
     ),
     agreement.length > 0 && card("Who agrees with whom", "How often two judges voted alike before any debate. A pair that always agrees gives one opinion for the price of two.", matrix("Agreement", all.map((one) => one.judge), judge, between)),
   ];

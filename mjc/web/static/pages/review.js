@@ -85,7 +85,7 @@ export function withoutJudges(session, consequence) {
   return h(
     "section.card.welcome",
     h("div", h("h2", session.problem ? "The committee cannot sit" : "No judges yet"), h("p", session.problem ? capital(session.problem) : consequence)),
-    h("div.row", session.has_demo && button([icon("play"), "Play a recorded review"], play), h("a.button.primary", { href: "/settings" }, "Add a key in Settings")),
+    h("div.row", button([icon("play"), "Play a recorded review"], play), h("a.button.primary", { href: "/settings" }, "Add a key in Settings")),
   );
 }
 
