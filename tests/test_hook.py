@@ -121,6 +121,13 @@ def test_rounds_are_capped_for_each_request_and_our_feedback_is_no_new_request(f
     assert "hookSpecificOutput" in fire(**plan(plan=WRONG))
 
 
+def test_an_issue_of_a_plan_that_the_person_dismissed_stays_dismissed_when_they_say_go_on(cli, fire, transcript):
+    assert "hookSpecificOutput" in fire(**plan(plan=WRONG))
+    cli("dispose", "last", cli("show", "last", "--json").json["issues"][0]["id"], "--reject", "--reason", "It did.")
+    append(transcript, lines(claude("user", "I dismissed that. Go on.")))
+    assert fire(**plan(plan=WRONG)) is None
+
+
 def test_an_outage_or_an_undecided_committee_lets_the_agent_go_on_with_a_warning(cli, server, fire):
     cli.configure(hook={"timeout_s": 1})
     for reply, words in [

@@ -113,16 +113,12 @@ def test_the_registered_commands_run_our_mjc_from_any_folder_and_never_block_onc
         return subprocess.run(command, shell=True, input=STOP, capture_output=True, text=True, **bare)
 
     assert json.loads(stop().stdout)["decision"] == "block"
-    assert len(read_history(cli, own)) == 2
+    assert len(cli("history", "--json").json) == 2
     shutil.rmtree(clone)
     assert stop().returncode == 1
     cli("init", "--target", "claude-code", "--hooks")
     assert "clone" not in (cli.folder / ".mcp.json").read_text() + (cli.folder / ".claude/settings.json").read_text()
     assert len(read(cli.folder / ".claude/settings.json")["hooks"]["Stop"]) == 1
-
-
-def read_history(cli, settings):
-    return cli("history", "--json", "--settings", settings).json
 
 
 def test_it_merges_with_what_is_there_and_removes_only_its_own(cli):

@@ -59,9 +59,12 @@ def test_every_kind_on_offer_is_reviewed_and_the_list_of_tools_is_small(serve):
     session = serve()
     listing = session.ask(request(1, "tools/list"))
     assert len(json.dumps(listing)) < 6000
+    patch = "--- a/bridge.md\n+++ b/bridge.md\n@@ -7 +7 @@\n-It is old.\n+It opened in 1958.\n"
     for kind in listing["result"]["tools"][0]["inputSchema"]["properties"]["kind"]["enum"]:
-        document = session.tool("review", task="", output=CONTENT, kind=kind)["structuredContent"]
+        document = session.tool("review", task="", output=patch, kind=kind)["structuredContent"]
         assert (document["kind"], document["verdict"]) == (kind, "revise")
+        place = (document["issues"][0]["path"], document["issues"][0]["line"])
+        assert place == (("bridge.md", 7) if kind == "diff" else (None, 5))
 
 
 def test_the_handshake_echoes_a_known_revision_and_offers_the_newest_for_any_other(serve):
@@ -136,6 +139,7 @@ def test_bad_arguments_and_bad_settings_are_results_that_name_the_cause(cli, ser
         ("review", {"task": "t", "output": "x", "kind": "poem"}, "must be one of"),
         ("review", {"task": "t", "output": "x", "judges": "lab:a"}, "unknown key 'judges'"),
         ("review", {"task": "t", "output": "x" * 200_000}, "over the limit"),
+        ("review", {"task": "t", "output": "x", "kind": "diff"}, "not a patch"),
         ("result", {"job_id": "\ud800"}, "no job"),
         ("dispose", {"review_id": "r", "issue_id": "i", "action": "adopt", "actor": "person"}, "unknown key 'actor'"),
     ]:

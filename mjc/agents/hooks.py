@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from mjc import files
-from mjc.agents.messages import FEEDBACK_OPENING, Conversation, Message, is_trivial, recall
+from mjc.agents.messages import FEEDBACK_OPENING, Message, is_trivial, recall
 from mjc.agents.transcripts import LineFile, messages_before
 from mjc.errors import InputError
-from mjc.records import OBJECTIONS, Issue, Options, Review
+from mjc.records import OBJECTIONS, Case, Issue, Options, Review
 from mjc.settings import Settings
 from mjc.store import memos
 from mjc.store.database import open_store
@@ -36,7 +36,7 @@ def warning(message: str) -> Json:
 
 def answer(event: Mapping[str, Any], settings: Settings) -> Json | None:
     """What to print, or None to stay silent."""
-    what = _subject_of(event)
+    what = _what_to_review(event)
     if what is None:
         return None
     text = _plan(event) if what == _PLAN else _final_message(event)
@@ -51,7 +51,9 @@ def answer(event: Mapping[str, Any], settings: Settings) -> Json | None:
     if driven and not rounds:
         return None  # another hook's loop
 
-    review = _review(conversation, text, what, turn, settings)
+    # A plan is redrafted over many requests, and keeps its history and dismissals. A final message answers one.
+    subject = digest(event.get("session_id"))[:16] if what == _PLAN else turn
+    review = _review(conversation.case(text, f"hook:{subject}", "plan" if what == _PLAN else None), settings)
     if review.verdict == "pass":
         if rounds:
             memos.put(store, _ROUNDS, turn, 0, _ROUNDS_KEPT_S)
@@ -66,7 +68,7 @@ def answer(event: Mapping[str, Any], settings: Settings) -> Json | None:
     return {"hookSpecificOutput": denial}
 
 
-def _subject_of(event: Mapping[str, Any]) -> str | None:
+def _what_to_review(event: Mapping[str, Any]) -> str | None:
     name = event.get("hook_event_name")
     if not isinstance(name, str):
         raise InputError("the event has no hook_event_name")
@@ -75,10 +77,9 @@ def _subject_of(event: Mapping[str, Any]) -> str | None:
     return _FINAL if name == "Stop" else None
 
 
-def _review(conversation: Conversation, text: str, what: str, turn: str, settings: Settings) -> Review:
+def _review(case: Case, settings: Settings) -> Review:
     from mjc import pipeline  # only now: most events end before this, and should end quickly
 
-    case = conversation.case(text, f"hook:{turn}", "plan" if what == _PLAN else None)
     return pipeline.review(case, Options(timeout=settings.get("hook.timeout_s") or None, origin="hook"), settings)
 
 

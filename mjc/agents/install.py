@@ -14,6 +14,7 @@ from mjc.agents.targets import Part
 from mjc.errors import InputError
 
 LEFT_ALONE = "left alone"
+_AGENTS_FOLDERS = (".claude", ".agents", ".codex", ".cursor", ".opencode", ".openclaw", ".hermes")
 
 
 class Outcome(NamedTuple):
@@ -65,6 +66,3 @@ def _delete(path: Path) -> None:
             if not (folder.name in _AGENTS_FOLDERS or (path.name == "SKILL.md" and folder in list(path.parents)[:2])):
                 break
             folder.rmdir()
-
-
-_AGENTS_FOLDERS = (".claude", ".agents", ".codex", ".cursor", ".opencode", ".openclaw", ".hermes")

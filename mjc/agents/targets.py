@@ -19,6 +19,7 @@ ALIASES = {"claw": "openclaw"}
 _HERE = Path(__file__).resolve().parent
 _NETWORK_VARIABLES = ("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _SEARCH_VARIABLES = ("BRAVE_API_KEY", "TAVILY_API_KEY")
+_SINGLE_SEATS = ("current.screen_model", "current.falsifier_model")
 _HOOK_TIMEOUT_S = 600  # the agent's limit; our own deadline comes first, so that an outage is reported
 _CALL_TIMEOUT_MS = 120_000
 
@@ -146,8 +147,6 @@ def _variables(settings: Settings) -> tuple[str, ...]:
     present = (name for name, value in settings.environ.items() if value)
     return tuple(sorted(name for name in present if name in wanted or (name[:4], name[-4:]) == ("MJC_", "_KEY")))
 
-
-_SINGLE_SEATS = ("current.screen_model", "current.falsifier_model")
 
 TARGETS = {
     "claude-code": Target(

@@ -46,6 +46,8 @@ def _init(args: argparse.Namespace) -> int:
     if args.dry_run:
         console.out("Dry run: nothing was written.")
     elif not args.remove:
+        if project:
+            console.out("These files name paths on this machine: keep them out of git, or install with --user.")
         console.out(_judges(loaded))
     return 0
 

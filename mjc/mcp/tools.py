@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from mjc import settings
@@ -95,6 +96,11 @@ def _review(given: Json, loaded: Settings, job: Job) -> Json:
     # In a space of their own, so that an agent's reviews never pose as the history of one of the person's files.
     subject = f"{_ORIGIN}:{given['subject']}" if given.get("subject") else None
     case = Case(given["output"], given["task"], sources, kind=given.get("kind", "answer"), subject=subject)
+    if case.kind == "diff":  # so that issues carry each file's own path and line
+        from mjc.changes import cases
+
+        change = cases.from_patch(case.content.encode(), "the output")
+        case = replace(cases.case_of(change, case.task, sources), subject=subject)
     return _for_the_agent(
         pipeline.review(case, Options(origin=_ORIGIN), loaded, listener=job.hear, stop=job.stop, review_id=job.id)
     )
@@ -170,7 +176,7 @@ TOOLS = {
             "output": _text("The whole text to review, not a path"),
             "sources": _texts("Texts that it must be faithful to, such as documents or test output"),
             "kind": {
-                **_text("Default: answer. deliver is a final report on finished work"),
+                **_text("Default: answer. diff is a unified diff; deliver is a final report on finished work"),
                 "enum": ["answer", "plan", "design", "code", "diff", "deliver"],
             },
             "subject": _text("A name for this piece of work; give it again to learn what is fixed, open and new"),

@@ -25,6 +25,7 @@ SEEDS = [
     request(1, "server/discover", _meta=STATELESS),
     call(1, "review", {**STATELESS, "progressToken": 1}, task="t", output="2 + 2 = 5", sources=["s"], kind="plan"),
     call(1, "review", {"progressToken": "p"}, task="t", output="We have 2 + 2 = 5 rooms.", subject="s"),
+    call(1, "review", task="t", output="--- a/x.md\n+++ b/x.md\n@@ -1 +1 @@\n-a\n+2 + 2 = 5\n", kind="diff"),
     call(1, "dispose", review_id="last", issue_id="a", action="reject", reason="r"),
     call(1, "deliberate", question="Ship it?", context="c", options=["yes", "no"]),
     call(1, "result", job_id="abc"),
