@@ -27,6 +27,8 @@ Texts = Union[str, Iterable[Union[str, Source]]]
 
 def verify(text: str, sources: Texts = ()) -> list[Issue]:
     """What code alone finds in the text. No model is called and nothing is stored."""
+    if not isinstance(text, str):
+        raise InputError(f"verify takes text, not {type(text).__name__}")
     return place(verifier.verify(text, [source.text for source in as_sources(sources)]), text)
 
 
@@ -155,7 +157,9 @@ async def in_thread(work: Callable[..., T], *args: Any, **arguments: Any) -> T:
 
 
 def as_sources(texts: Texts) -> tuple[Source, ...]:
-    listed = [texts] if isinstance(texts, (str, Source)) else texts
+    listed = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts] if texts else []
+    if isinstance(texts, Mapping) or not all(isinstance(text, (str, Source)) for text in listed):
+        raise InputError("each source must be text or a Source(name, text); for a file, pass what it holds")
     return tuple(text if isinstance(text, Source) else Source(f"source {n}", text) for n, text in enumerate(listed, 1))
 
 
@@ -166,7 +170,7 @@ def as_options(**options: Any) -> Options:
     judges = options.get("judges") or ()
     if isinstance(judges, str):
         judges = [name.strip() for name in judges.split(",") if name.strip()]
-    return Options(**{**options, "judges": tuple(judges)})
+    return Options(**{**options, "judges": tuple(judges) if isinstance(judges, Iterable) else (judges,)})
 
 
 def as_settings(settings: Settings | str | Path | None) -> Settings:

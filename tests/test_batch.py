@@ -271,3 +271,17 @@ def test_no_key_is_pickled_and_a_lost_worker_is_no_pass(cli, server, rows, monke
     first, second = mjc.review_many(texts(2), Wire(), judges="lab:a")
     assert (first.verdict, second.verdict) == ("pass", "unreviewed") and "worker lost" in second.error
     assert "the-lab-key" in server.seen[0].headers["authorization"] and b"the-lab-key" not in b"".join(sent)
+
+
+def test_the_library_takes_a_lone_judge_and_refuses_sources_that_are_not_text():
+    assert mjc.review_many(["Fine."], judges=ScriptedJudge("pass"), sources=None)[0].verdict == "pass"
+    for sources in (ROOT / "README.md", {"notes": "Fine."}, [b"Fine."]):
+        with pytest.raises(mjc.MjcError, match="each source must be text"):
+            mjc.verify("Fine.", sources)
+
+
+def test_the_manuals_example_of_scripted_judges_runs():
+    manual = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(from mjc.testing.*?)```", manual, re.S)
+    assert "assert" in example
+    exec(example, {"mjc": mjc})

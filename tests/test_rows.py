@@ -82,3 +82,10 @@ def test_a_file_that_cannot_be_read_names_the_cause(read, data, cause):
 
 def test_a_named_encoding_and_a_long_cell(read):
     assert read(("output\n" + "é" * 200_000).encode("cp1252"), encoding="cp1252")[0].get("output") == "é" * 200_000
+
+
+def test_in_a_file_of_one_column_a_comma_is_text(read):
+    assert [row.get("output") for row in read('Output\nOne, two; three\n"Four,\nfive"\n')] == [
+        "One, two; three",
+        "Four,\nfive",
+    ]

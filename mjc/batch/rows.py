@@ -18,6 +18,7 @@ from mjc.text import one_line
 
 MAX_ROW_CHARS = 10_000_000
 _DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"  # in a file of one column, a comma is text
 _HEADER_WITHIN = 30  # lines; a title and notes may stand above it
 _MAX_REWINDS = 100  # each reads again what a broken quote swallowed
 _Line = tuple[int, str]
@@ -129,7 +130,8 @@ def _find_header(head: list[_Line], wanted: Collection[str]) -> tuple[int, str] 
                 found.append((len(cells), -_DELIMITERS.index(mark), mark))
             widest[mark] = max(widest[mark], width)
         if found:
-            return at, max(found)[2]
+            columns, _, mark = max(found)
+            return at, mark if columns > 1 else _NO_DELIMITER
     return None
 
 

@@ -151,10 +151,9 @@ def _first_vote(
         if call["judge"] not in panel:
             _estimated(tally, cause, call["judge"], -1, call["prompt_tokens"], call["completion_tokens"])
     tally[cause, "waits", "\n".join(panel)] += parts
-    if all(held["kind"] in _FIRST_VOTE for held in document["rounds"]) and len(calls) == document["api_calls"]:
-        tally[cause, "seconds", ""] -= document["elapsed_s"]
-    else:  # later stages are in the review's time, so count these calls as one after another
-        tally[cause, "seconds", ""] -= sum(call["elapsed_s"] for call in calls)
+    times = [call["elapsed_s"] for call in answered]
+    dropped = not screens and len(answered) < len(calls)  # so they ran side by side; otherwise take them as in turn
+    tally[cause, "seconds", ""] -= parts * max(times) if dropped else sum(times)
 
 
 def _fact_checks(tally: Tally, document: Mapping[str, Any], calls: Sequence[Mapping[str, Any]]) -> None:

@@ -84,7 +84,8 @@ def _batch(args: argparse.Namespace) -> int:
 def _dry_run(surveyed: Job, as_json: bool) -> int:
     with _bad_rows() as bad_row:
         found = job.estimate(surveyed, bad_row)
-    console.out(inert_json(found) if as_json else f"{terminal.render_estimate(found)}\n{'Rows':<11}{found['rows']:,}")
+    table = terminal.render_estimate({**found, "parts": 1})  # parts are of one long text
+    console.out(inert_json(found) if as_json else f"{table}\n{'Rows':<11}{found['rows']:,}")
     return 0
 
 
@@ -197,17 +198,13 @@ def _introduction(surveyed: Job, total: int) -> str:
 
 
 def _caption(progress: Progress, elapsed_s: float) -> str:
-    said = f"{progress.done:,}/{progress.total:,} rows"
+    done, usd = f"{progress.done:,}/{progress.total:,}", progress.cost_usd
     reviewed = progress.done - progress.resumed - progress.bad
     if reviewed < 1:
-        return said
+        return done
     to_come = max(0, progress.total - progress.done) / reviewed
-    said += f", {_clock(elapsed_s * to_come)} left"
-    return (
-        f"{said}; {money(progress.cost_usd)} spent, {money(progress.cost_usd * to_come)} to go"
-        if progress.cost_usd
-        else said
-    )
+    left = f"{done}, {_clock(elapsed_s * to_come)}"
+    return f"{left} and {money(usd * to_come)} left; {money(usd)} spent" if usd else f"{left} left"
 
 
 def _summary(progress: Progress, elapsed_s: float) -> Iterator[str]:
