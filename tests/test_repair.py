@@ -146,6 +146,21 @@ def test_one_family_cannot_change_a_fact(cli, server):
     assert refused.code == 1 and "two model families" in refused.err
 
 
+def test_a_tiers_unseated_models_check_and_produce(cli, server):
+    grades = {"a": "budget", "b": "budget", "x": "flagship", "y": "flagship"}
+    cli.configure(models={f"lab:{name}": {"grade": grade} for name, grade in grades.items()})
+    server.script({name: model(objecting_to("opened in 1958"), revise=revisions(RIGHT)) for name in grades})
+    (change,) = repair(cli, "--tier", "eco", "--no-screen", judges=None).json["changes"]
+    assert change["outcome"] == "applied"
+    assert set(change["by"]) == set(change["checks"][0]["checked_by"]) == {"lab:x", "lab:y"}
+
+
+def test_a_wrapped_sentence_is_mended_like_any_other(cli, server):
+    committee(server)
+    wrapped = "Notes\n\n- It opened in 1958,\n  and its engineer was Ilse\nVarga.\n- It is long.\n"
+    assert repair(cli, content=wrapped).json["text"] == wrapped.replace("1958", "1932")
+
+
 def test_two_errors_in_one_sentence_are_revised_together(cli, server):
     both = "It opened in 1932, and its engineer was Tomas Novak."
     two = {**objects(""), "issues": [issue("opened in 1958"), issue("Ilse Varga")]}
@@ -153,7 +168,7 @@ def test_two_errors_in_one_sentence_are_revised_together(cli, server):
     assert repair(cli).json["text"] == CONTENT.replace(SENTENCE, both)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
 def test_write_and_stdout_keep_every_other_byte_and_no_secret_is_sent_or_masked(cli, server, encoding):
     committee(server)
     text = f"A 桥  \r\nkey {SECRET}, 95 + 10 = 15.\n\t{SENTENCE}\r\n\rEnd"

@@ -12,7 +12,8 @@ from mjc.verifier.values import Value, find_values
 
 _YEARS = range(1000, 2200)
 _REACH = 400  # how far a sentence is followed to either side
-_SENTENCE_END = r"[\n。！？]|(?<![A-Z])(?<!\b[A-Z][a-z])(?<!Mrs)(?<!Prof)[.!?](?=[\"'”’)*]* +[^a-z\s])"
+_WRAP = r"(?<=[\w,，、])\n *(?!\d{1,2}[.)] )[\w$(]"  # a line feed inside a sentence
+_SENTENCE_END = rf"(?!{_WRAP})[\n。！？]|(?<![A-Z])(?<!\b[A-Z][a-z])(?<!Mrs)(?<!Prof)[.!?](?=[\"'”’)*]* +[^a-z\s])"
 LIST_MARK = r"[ \t]{0,20}(?:#{1,6} )?\d{1,2}[.)] "
 
 
@@ -88,7 +89,7 @@ def blanked(text: str, facts: Sequence[Fact], blank: str | None) -> str:
 
 
 def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
-    """The span grown to whole sentences, though never across a line's end."""
+    """The span grown to whole sentences."""
     boundary = re.compile(_SENTENCE_END)
     floor, ceiling = max(0, start - _REACH), min(len(text), end + _REACH)
     before = [mark.end() for mark in boundary.finditer(text, floor, start + 5) if mark.end() <= start]

@@ -58,5 +58,6 @@ def _weigh(case: Case, passage: Passage, revisions: Sequence[Revision]) -> Decis
     quotes = [(start - passage.start, end - passage.start) for start, end in spans_of(passage.issues)]
     said = (words for issue in passage.issues for words in (issue.description, issue.suggestion, issue.finding))
     context = "\n".join([case.task, case.content, *(source.text for source in case.sources), *said])
-    texts = [revision.text or "" for revision in revisions]
-    return failure(revisions) or gates.weigh(case.content[passage.start : passage.end], quotes, texts, context)
+    unwrapped = case.content[passage.start : passage.end].replace("\n", " ")
+    texts = [" ".join((revision.text or "").split()) for revision in revisions]
+    return failure(revisions) or gates.weigh(unwrapped, quotes, texts, context)
