@@ -285,3 +285,9 @@ def test_the_manuals_example_of_scripted_judges_runs():
     (example,) = re.findall(r"```python\n(from mjc.testing.*?)```", manual, re.S)
     assert "assert" in example
     exec(example, {"mjc": mjc})
+
+
+def test_a_long_outage_ends_the_asking():
+    judge = ScriptedJudge(OSError("down"))
+    reviews = mjc.review_many(texts(150), judges=judge, store=False, in_flight=1)
+    assert (len(reviews), len(judge.prompts)) == (150, 100) and "100 reviews in a row" in reviews[-1].reason

@@ -33,6 +33,7 @@ _SPARE = 1.25  # reviews under way for each that the providers have room for, so
 _ON_AN_EXECUTOR = 64
 _MAX_HELD = 2000  # finished results that wait in memory behind a slow one
 _BROKE_AFTER = 10  # reviews in a row that could afford no call
+_DOWN_AFTER = 100  # reviews in a row whose calls gave no verdict
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class _Run(Generic[T]):
         self._options, self._settings, self._width = options, settings, width
         self._halt, self._pool, self._work = halt, pool, work
         self._left = options.max_cost or 0.0
-        self._penniless = 0
+        self._penniless = self._unanswered = 0
         self._slots: deque[list[T]] = deque()  # one for each item, empty until its result is in
         self._running: dict[Future[tuple[Review, float]], tuple[Task[T], list[T], float]] = {}
         self._ended: queue.SimpleQueue[Future[tuple[Review, float]]] = queue.SimpleQueue()
@@ -131,19 +132,25 @@ class _Run(Generic[T]):
 
     def _needed(self, case: Case) -> float:
         """Twice the worst case, which leaves out retries."""
-        if self._options.max_cost is None or self._penniless >= _BROKE_AFTER:
+        if self._options.max_cost is None or self._given_up():
             return 0.0
         try:
             return 2 * float(pipeline.dry_run(case, self._options, self._settings)["max_cost_usd"])
         except MjcError:  # the review will say so
             return 0.0
 
+    def _given_up(self) -> str | None:
+        if self._halt.over:
+            return "The batch was stopped"
+        if self._unanswered >= _DOWN_AFTER:
+            return f"The judges failed on {_DOWN_AFTER} reviews in a row"
+        return "The budget ran out" if self._penniless >= _BROKE_AFTER else None
+
     def _free(self) -> float:
         return max(0.0, self._left - sum(share for _, _, share in self._running.values()))
 
     def _start(self, task: Task[T], needed: float) -> None:
-        if self._halt.over or self._penniless >= _BROKE_AFTER:
-            why = "The batch was stopped" if self._halt.over else "The budget ran out"
+        if why := self._given_up():
             self._slots.append([task.finish(unreviewed(f"{why} before this review began.", error=False))])
             return
         share, options = 0.0, self._options
@@ -178,6 +185,7 @@ class _Run(Generic[T]):
         self._left -= spent
         if review.api_calls:
             self._penniless = 0
+            self._unanswered = self._unanswered + 1 if review.verdict == "unreviewed" else 0
         elif self._options.max_cost is not None and review.rounds and review.verdict == "unreviewed":
             self._penniless += 1
         slot.append(task.finish(review))
