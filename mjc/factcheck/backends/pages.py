@@ -32,7 +32,7 @@ PRESETS = {
         "https://www.bing.com/search", "q", frozenset(["b_algo"]), "There are no results|没有与此相关的结果"
     ),
     "sogou": Preset("https://www.sogou.com/web", "query", frozenset(["vrwrap", "rb"]), "没有找到|未找到"),
-    "baidu": Preset("https://www.baidu.com/s", "wd", frozenset(["c-container"]), "没有找到|未找到"),
+    "baidu": Preset("https://www.baidu.com/s?ie=utf-8", "wd", frozenset(["c-container"]), "没有找到|未找到"),
 }
 _CHROMES = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "msedge")
 _FLAGS = (
