@@ -243,3 +243,8 @@ def test_any_sequence_of_votes_and_failures_ends_within_the_bounds():
 def test_the_sample_scripts_run(name, first_line):
     script = ROOT / "samples" / f"deliberate_{name}.py"
     assert subprocess.check_output([sys.executable, "-X", "utf8", script]).decode().splitlines()[0] == first_line
+
+
+def test_a_position_matches_however_its_accents_are_encoded():
+    result = mjc.deliberate(QUESTION, backend=ScriptedJudge("Caf\u00e9"), options=["cafe\u0301", "bar"], store=False)
+    assert (result.decision, result.outcome) == ("cafe\u0301", "unanimous")

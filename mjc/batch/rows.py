@@ -7,6 +7,7 @@ import io
 import itertools
 import json
 import re
+import unicodedata
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -38,7 +39,7 @@ class Row(NamedTuple):
 
 def column_key(name: str) -> str:
     """Case and spacing do not count: "Model Output" is "model_output"."""
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
 
 
 def read_rows(path: str | Path, wanted: Collection[str], encoding: str | None = None, name: str = "") -> Iterator[Row]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import json
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -53,7 +54,7 @@ class Selection(NamedTuple):
 
 def option_key(text: str) -> str:
     """Case, spacing, quotes and a full stop do not make another position."""
-    return re.sub(r"[\s_]+", " ", text.casefold()).strip(" \"'“”").removesuffix(".")
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFC", text).casefold()).strip(" \"'“”").removesuffix(".")
 
 
 def vote(seat: Seat, matter: Matter, member: Member, standing: Sequence[Vote], clarifying: str | None) -> Job[Vote]:
