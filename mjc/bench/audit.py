@@ -17,6 +17,7 @@ from mjc.text import digest
 _TASK = "Restate the source. Change no fact, and leave out no requirement."
 _SHORTEST = 150  # bytes, so that Chinese counts for what it says; a shorter paragraph is joined to the next
 _LONGEST = 1500
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _PASSAGES_TRIED = 20  # for each defect wanted
 
 
@@ -72,7 +73,7 @@ def _passages(text: str) -> Iterator[str]:
 def _prose_lines(text: str) -> Iterator[str]:
     fence = ""
     for line in text.split("\n"):
-        mark = re.match(r"\s*(`{3,}|~{3,})", line)
+        mark = _FENCE.match(line)
         yield "" if fence or mark else line
         if mark and (not fence or mark[1].startswith(fence)):
             fence = "" if fence else mark[1]

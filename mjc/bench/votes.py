@@ -94,19 +94,20 @@ def _row(found: reader.Row, judges: Sequence[str], labelled: bool) -> Row:
     if found.error:
         raise InputError(found.error)
     given = found.get("votes")
+    hint = "; if that column is no judge, name the judges with --judges" if given is None and not judges else ""
     if given is None:
         columns = judges or [key for key in found.fields if key not in _NOT_JUDGES]
         given = {judge: found.get(judge) for judge in columns if reader.column_key(judge) in found.fields}
     if not isinstance(given, dict) or not (given or judges):
         raise InputError('it needs votes, as in "votes": {"judge": "pass"}')
-    votes = {judge: _ballot(judge, vote) for judge, vote in given.items()}
+    votes = {judge: _ballot(judge, vote, hint) for judge, vote in given.items()}
     name = found.number if found.get("id") is None else found.get("id")
     group = name if found.get("group") is None else found.get("group")
     return Row(name, str(group), label_of(found.get("label")) == "defective" if labelled else None, votes)
 
 
-def _ballot(judge: str, vote: Any) -> Ballot:
+def _ballot(judge: str, vote: Any, hint: str) -> Ballot:
     word = "" if vote is None else str(vote).strip().casefold()
     if word not in _BALLOTS:
-        raise InputError(f"the vote of '{judge}' must be pass, fail or null, not '{one_line(str(vote), 40)}'")
+        raise InputError(f"the vote of '{judge}' must be pass, fail or null, not '{one_line(str(vote), 40)}'{hint}")
     return _BALLOTS[word]
