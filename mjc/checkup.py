@@ -30,7 +30,9 @@ def checkup(settings: Settings, probe_keys: bool = False) -> dict[str, Any]:
     panel, usage, trust = Panel(), None, None
     rule = settings.get("current.rule") or "majority"
     try:
-        panel = convene(profiles.seated(Options(), settings, rubric_for("answer")), settings)
+        rubric = rubric_for("answer")
+        panel = convene(profiles.seated(Options(), settings, rubric), settings)
+        profiles.rule_for(Options(), settings, rubric, panel)
         problems += _seat_problems(panel, settings)
     except MjcError as error:
         problems.append((str(error), f"Mend the committee or its rule in {settings.path}."))

@@ -10,6 +10,7 @@ import mjc
 from mjc import settings
 from mjc.arbiter.rules import Rule
 from mjc.bench import leak, learning, replay, trust, votes
+from mjc.dispositions import dispose
 from mjc.testing import ScriptedJudge
 from tests.support.cli import CONTENT, THREE
 from tests.support.judges import JUDGES, Simulated, chances
@@ -167,6 +168,9 @@ def test_an_applied_profile_decides_live_reviews_with_one_call_and_they_are_cach
     assert cli.review(judges=None).json["cached"] and [seen.model for seen in server.seen] == ["b"]
     assert "weighted, with the profile current" in cli("doctor").out
     assert "--rule majority" in cli.review(judges="lab:a,lab:z").err
+    assert mjc.review(CONTENT + "More.", avoid_families=("b",)).verdict == "revise"
+    settings.change(settings.load(), {"current": {"committee": ["lab:a", "lab:c"]}})
+    assert "profile needs lab:b" in cli("doctor").out and cli.review(judges=None).code == 1
 
 
 def test_seats_are_asked_in_order_and_an_outage_is_neither_a_pass_nor_a_finding(cli, server):
@@ -212,8 +216,6 @@ def test_a_profile_that_cannot_be_trusted_is_refused(cli, change, message):
 
 
 def test_only_people_train_trust_scores_and_agreement_stands_apart(cli, server):
-    from mjc.dispositions import dispose
-
     server.script(a=OBJECTS, b=PASS, c=PASS)
     for n, (action, actor) in enumerate((("adopt", "person"), ("reject", "person"), ("reject", "agent"))):
         review = cli.review("--rule", "veto", "--no-factcheck", content=CONTENT + "Yes. " * n + "abc"[n]).json

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -18,6 +19,7 @@ from mjc.committee.sitting import Brief
 from mjc.errors import InputError, SettingsError
 from mjc.providers.budget import Budget
 from mjc.providers.deadline import Deadline
+from mjc.providers.seat import Seat
 from mjc.records import Options, new_id
 from mjc.settings import Settings
 from mjc.text import digest
@@ -53,10 +55,8 @@ def run(plan: Plan, settings: Settings, on_item: Callable[[int], None] = lambda 
         "rule": brief.rule.name,
         "notes": list(plan.notes),
     }
-    # Time spent queueing for a provider counts against an item's deadline, so start no more than it can serve.
-    workers = min((seat.concurrency or _ITEMS_IN_FLIGHT for seat in panel.seats), default=1)
     rows: list[dict[str, Any]] = []
-    with ThreadPoolExecutor(workers) as pool, Deadline().within() as stop:
+    with ThreadPoolExecutor(_items_at_once(panel.seats)) as pool, Deadline().within() as stop:
         budget = Budget(plan.options.max_cost)
         trial = Trial(plan.options, settings, plan.levels, alone, screen.name if screen else None, budget, stop)
         for done, finished in enumerate(pool.map(trial.rows, plan.items), 1):
@@ -116,6 +116,13 @@ def _checked(plan: Plan, settings: Settings) -> tuple[Plan, Brief]:
             "No model read these items" + ("." if options.offline else ": there are no judges. See `mjc setup`."),
         )
     return plan._replace(options=options, levels=levels, notes=notes), brief
+
+
+def _items_at_once(seats: Sequence[Seat]) -> int:
+    """Enough to keep a limited provider busy, and no more: an item's deadline runs while it queues."""
+    sharing = Counter(seat.lane for seat in seats)
+    limits = [min(s.concurrency, s.concurrency // sharing[s.lane] + 1) for s in seats if s.concurrency]
+    return min(limits, default=_ITEMS_IN_FLIGHT)
 
 
 def _with_change(result: Mapping[str, Any], settings: Settings) -> dict[str, Any]:

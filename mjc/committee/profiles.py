@@ -37,16 +37,16 @@ def rule_for(options: Options, settings: Settings, rubric: Rubric, panel: Panel)
 
 
 def seated(options: Options, settings: Settings, rubric: Rubric) -> Options:
-    """`weighted` seats its profile's judges unless others are named, and has no screen to pass what it would not."""
+    """`weighted` seats all its profile's judges, unless others are named, and no screen to pass what it would not."""
     if _rule_name(options, settings, rubric) != "weighted" or options.offline:
         return options
     if options.screen:
         raise InputError("--screen does not go with the weighted rule, which already asks the best-value judge first")
     if options.round2:
         raise InputError("--round2 does not go with the weighted rule, whose weights are for first votes")
-    if options.judges or options.tier:
-        return replace(options, screen=False)
-    return replace(options, screen=False, judges=chosen(options.profile, settings).judges)
+    named = options.judges or options.tier or (settings.get("current.committee") and not options.profile)
+    judges = options.judges if named else chosen(options.profile, settings).judges
+    return replace(options, judges=judges, screen=False, avoid_families=())
 
 
 def rule_of(profile: Profile, seats: Sequence[str]) -> Rule:
