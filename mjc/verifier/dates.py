@@ -6,16 +6,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mjc.verifier import numerals
+from mjc.verifier import lexicon, numerals
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
 _MONTH_NUMBERS = {name: n for n, month in enumerate(MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
-_DAY_BEFORE = r"(?<![\w.,:/$])([0-9][0-9]?)(?:st|nd|rd|th)?(?: of |[ -])$"
-_DAY_AFTER = r"\.? +(?:the )?([0-9][0-9]?)(?:st|nd|rd|th)?(?![\w%]|[.,:][0-9])"
-_YEAR_AFTER = r"\.?(?:,? +|[,-]| of )([12][0-9]{3})(?![\w%]|[.,][0-9])"
+_DAY_BEFORE = r"(?<![0-9a-z_.,:/$#])([0-9][0-9]?)(?:st|nd|rd|th)?(?: of |[ -])$"
+_DAY_AFTER = r"\.? +(?:the )?([0-9][0-9]?)(?:st|nd|rd|th)?(?![0-9a-z_%]|[.,:][0-9])"
+_YEAR_AFTER = r"\.?(?:,? +|[,-]| of )([12][0-9]{3})(?![0-9a-z_%]|[.,][0-9])"
+_RANGE_START = r"(?<![0-9a-z_.,:/-])([0-9][0-9]?)(?:[-–]| – | to )$"
+_RANGE_END = r"(?:[-–~至到]| – )(([0-9][0-9]?)(?:th|st|nd|rd|日|号)?)(?:, ([12][0-9]{3}))?(?![0-9a-z月:/])"
 _NUMERIC = r"(?<![0-9a-z_./-])([0-9]{1,4})([-/.])([0-9][0-9]?)\2([0-9]{1,4})(?![0-9a-su-z_]|[-./][0-9])"
 _COUNT = "[0-9]{1,2}|[一二三四五六七八九十]{1,3}"
 _CHINESE = f"(?<![0-9])(?:([0-9]{{4}}|[〇零一二三四五六七八九]{{4}}) ?年 ?)?({_COUNT}) ?月(?: ?({_COUNT}) ?[日号號])?"
@@ -62,8 +64,31 @@ def read_dates(text: str) -> list[Date]:
     kept: list[Date] = []
     for date in sorted(found):
         if not kept or date.start >= kept[-1].end:
-            kept.append(date)
+            kept += _with_other_end(date, lowered, kept[-1].end if kept else 0)
     return kept
+
+
+def _with_other_end(date: Date, text: str, floor: int) -> list[Date]:
+    """A range may name its month once: March 3–7, 2024; 3–7 March; 5月1日至10日."""
+    year, month, day = date.readings[0]
+    if not day or (year and text[date.start].isalpha() and text[date.start].isascii()):
+        return [date]
+    if text[date.start].isdigit() and text[date.start : date.end].isascii():
+        first = re.compile(_RANGE_START).search(text, max(floor, date.start - 8), date.start)
+        named = text[date.start + 2 : date.end].strip("0123456789-/.")
+        return (
+            [Date(*first.span(1), ((year, month, int(first[1])),)), date]
+            if first and named and 0 < int(first[1]) < day
+            else [date]
+        )
+    last = re.compile(_RANGE_END).match(text, date.end)
+    if not last or not day < int(last[2]) < 32:
+        return [date]
+    year = int(last[3] or year)
+    return [
+        date._replace(readings=((year, month, day),)),
+        Date(last.start(1), last.end(), ((year, month, int(last[2])),)),
+    ]
 
 
 def _with_month_name(text: str, lowered: str) -> Iterator[Date]:
@@ -106,7 +131,7 @@ def _in_figures(text: str) -> Iterator[Date]:
 
 def _in_chinese(text: str) -> Iterator[Date]:
     for match in re.finditer(_CHINESE, text) if "月" in text else ():
-        year = int("".join(str(numerals.DIGITS.get(sign, sign)) for sign in match[1] or "0"))
+        year = int("".join(str(lexicon.DIGITS.get(sign, sign)) for sign in match[1] or "0"))
         month, day = _count(match[2]), _count(match[3])
         if month and (year or day):
             yield Date(*match.span(), ((year, month, day),))

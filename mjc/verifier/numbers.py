@@ -7,16 +7,19 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from mjc.verifier import numerals
+from mjc.verifier import lexicon, numerals
 
 MAX_DIGITS = 40
 CURRENCIES = "$€£¥₹₩"
 ONE = Fraction(1)
 
-_FIGURES = r"(?:[0-9]+|(?<![\w.)])(?=\.[0-9]))(?:(?:[.,]|\{,\}|,\\!|\\,)[0-9]+| [0-9]{3}(?![0-9]))*(?:[eE][-+]?[0-9]+)?"
+_FIGURES = (
+    r"(?:[0-9]+|(?<![0-9a-wyzA-WYZ_.)])(?=\.[0-9]))(?:(?:[.,]|\{,\}|,\\!|\\,)[0-9]+| [0-9]{3}(?![0-9]))*"
+    r"(?:[eE][-+]?[0-9]+)?"
+)
 _GROUPED = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]+)?"
 _WORD = r" {0,3}-?([A-Za-z]+)(?![A-Za-z0-9])"
-_SCALE_WORDS = {**numerals.SCALES, "lakh": 10**5, "crore": 10**7, "bn": 10**9, "mn": 10**6, "mil": 10**6, "dozen": 12}
+_SCALE_WORDS = {**lexicon.SCALES, "lakh": 10**5, "crore": 10**7, "bn": 10**9, "mn": 10**6, "mil": 10**6, "dozen": 12}
 _SCALE_LETTERS = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
 _MONEY_LETTERS = {**_SCALE_LETTERS, "m": 10**6, "MM": 10**6, "mm": 10**6, "b": 10**9, "T": 10**12, "tn": 10**12}
 _CHINESE_SCALE = r" ?((?:[十百千]?[万萬亿億]){1,2}|千(?![米克瓦卡焦字赫帕])|百(?![分帕]))"
@@ -65,7 +68,7 @@ def read_numbers(text: str, signed: bool = True) -> list[Number]:
 
 
 def has_number_word(lowered: str) -> bool:
-    return not numerals.ENGLISH.keys().isdisjoint(re.findall("[a-z]+", lowered))
+    return not lexicon.ENGLISH.keys().isdisjoint(re.findall("[a-z]+", lowered))
 
 
 def _in_digits(text: str) -> Iterator[Number]:
@@ -80,6 +83,8 @@ def _in_digits(text: str) -> Iterator[Number]:
             first, currency = start - len(before) + before.rindex(mark), mark
         elif before.endswith(_CODES):
             currency = "¤"
+        elif before[-1:] in ("h", "m") and before[-2:-1].isdigit():
+            pass  # the 30 of 1h30m
         elif before[-1:].isascii() and (before[-1:].isalpha() or before[-1:] == "_") and not _after_times(before):
             form = "name"
         yield _with_suffix(Number(first, end, value, step, (start, end), 1, currency, False, form), text)
@@ -117,9 +122,9 @@ def _with_suffix(number: Number, text: str) -> Number:
     if text.endswith("百分之", 0, number.start):
         return number._replace(start=number.start - 3, percent=True)
     scale = 1
-    if after in numerals.PLACES and (match := re.compile(_CHINESE_SCALE).match(text, end)):
+    if after in lexicon.PLACES and (match := re.compile(_CHINESE_SCALE).match(text, end)):
         for sign in match[1]:
-            scale *= numerals.PLACES[sign]
+            scale *= lexicon.PLACES[sign]
     elif match := re.compile(_WORD).match(text, end):
         word = match[1].lower()
         if word in ("percent", "pct"):
@@ -135,6 +140,9 @@ def _with_suffix(number: Number, text: str) -> Number:
 
 def _spelt(numeral: numerals.Numeral, text: str) -> Number:
     start, end, value, step, scale = numeral
+    part = re.compile("[ -]([a-z]+?)s?(?= of )").match(text, end)
+    if part and (parts := lexicon.PARTS.get(part[1], 0)) > value:
+        return Number(start, part.end(), value / parts, Fraction(1, parts), (start, part.end()), form="fraction")
     return _with_suffix(Number(start, end, value, step, (start, end), scale, form="words"), text)
 
 
@@ -152,7 +160,7 @@ def _joined(first: Number, second: Number, text: str) -> Number | None:
         return whole._replace(value=second.value / first.value, step=1 / first.value, form="fraction")
     if second.form == "fraction" and gap in ("", " ") and first.step == 1 and second.value < 1:
         return whole._replace(value=first.value + second.value, step=second.step, form="fraction")
-    if not gap and text[first.end - 1] in numerals.PLACES and second.value < first.scale:
+    if not gap and text[first.end - 1] in lexicon.PLACES and second.value < first.scale:
         shift = first.scale // 10 if second.value < 10 and second.step == 1 else 1
         return whole._replace(value=first.value + second.value * shift, step=second.step * shift, form="words")
     return None

@@ -7,17 +7,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-ENGLISH = {word: n for n, word in enumerate(_SMALL.split())} | {w: n * 10 for n, w in enumerate(_TENS.split(), 2)}
-SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+from mjc.verifier.lexicon import CHINESE, DIGITS, ENGLISH, PLACES, SCALES
 
-DIGITS = dict(zip("零一二三四五六七八九〇两兩", (*range(10), 0, 2, 2)))
-PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
-CHINESE = "".join([*DIGITS, *PLACES])
 _RUN = f"[{CHINESE}]+(?:点[零一二三四五六七八九]+(?![十百刻]|分(?!钟))[万萬亿億]*)?"
 # One character is a number only beside a sign or a measure: 一 is also part of 一共, 统一 and 一起.
 _BEFORE_ONE = "加减乘除以于得是为之=+-×÷*/从由到至去上、"
@@ -69,6 +60,8 @@ def chinese(text: str) -> Iterator[Numeral]:
         start, end = match.span()
         if text[end - 1 : end + 1] in ("千米", "千克", "千瓦", "千卡") or (text[end - 1] == "两" and end - start > 1):
             end -= 1  # the last character belongs to the unit
+        if end - start == 2 and text[end : end + 1] == "折" and all(sign in DIGITS for sign in match[0]):  # 八五折
+            yield Numeral(start, end, Fraction(DIGITS[text[start]] * 10 + DIGITS[text[start + 1]]), Fraction(1))
         if end - start == 1 and not _stands_alone(text, start):
             continue
         if 0 < end - start <= 24 and (read := chinese_value(text[start:end])):
