@@ -9,11 +9,11 @@ import pytest
 from mjc.errors import InputError
 from mjc.web.access import Access
 from mjc.web.messages import Refusal
+from tests.benchmarks.fuzz_http import KEY, fuzz
 from tests.support.cli import wait_until
 from tests.support.server import PASS, Status
 from tests.support.web import read_all, seat, serving
 
-KEY = "lab-0123456789-not-a-real-one"
 POST = b"POST /api/review HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
 ADMIN_READS = ("/api/reviews", "/api/live", "/api/settings", "/api/committee", "/api/savings")
 
@@ -91,6 +91,7 @@ def test_foreign_hosts_origins_and_forms_are_refused(web, server):
         ({"Origin": "null"}, 403),
         ({"Sec-Fetch-Site": "cross-site"}, 403),
         ({"Content-Type": "text/plain"}, 415),
+        ({"Content-Type": "multipart/form-data; boundary=a"}, 415),
         ({"Content-Type": "application/x-www-form-urlencoded"}, 415),
     ]:
         assert web.admin.post("/api/review", {"output": "Text."}, headers).status == status, headers
@@ -201,5 +202,11 @@ def test_malformed_requests_get_one_json_error_and_no_5xx(web):
     ]:
         head, _, body = web.raw(data).partition(b"\r\n\r\n")
         assert head.startswith(b"HTTP/1.1 %d" % status) and json.loads(body)["error"], data[:80]
-    assert web.raw(smuggled * 2).count(b"HTTP/1.1 200") == 2
+    assert web.raw(smuggled + b"\r\n" + smuggled).count(b"HTTP/1.1 200") == 2
     assert web.raw(smuggled.replace(b"GET", b"HEAD")).endswith(b"\r\n\r\n")
+
+
+def test_mutated_requests_all_get_an_orderly_answer(web, server):
+    web.admin.post("/api/keys/lab", {"key": KEY})
+    statuses, findings = fuzz(web, server, seed=3, keep_going=lambda sent: sent < 300)
+    assert findings == [] and statuses["200"] > 20 and statuses["400"] > 20

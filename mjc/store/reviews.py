@@ -114,10 +114,13 @@ def history(
 ) -> list[dict[str, Any]]:
     """Newest first. `before` is the `seq` of the last row of the page before. `search` is words, in any order."""
     filters = {"seq < ?": before, "verdict = ?": verdict, "kind = ?": kind}
-    used = [(condition, well_formed(v) if isinstance(v, str) else v) for condition, v in filters.items() if v]
-    used += map(_has_word, _words(search or ""))
-    where = " AND ".join(condition for condition, _ in used) or "1"
-    rows = store.rows(f"SELECT * FROM reviews WHERE {where} ORDER BY seq DESC LIMIT ?", (*(v for _, v in used), limit))
+    conditions = [condition for condition, value in filters.items() if value]
+    values = [well_formed(value) if isinstance(value, str) else value for value in filters.values() if value]
+    for patterns in map(_spellings, _words(search or "")):
+        conditions.append("(" + " OR ".join(["id || ' ' || title LIKE ? ESCAPE '!'"] * len(patterns)) + ")")
+        values += patterns
+    where = " AND ".join(conditions) or "1"
+    rows = store.rows(f"SELECT * FROM reviews WHERE {where} ORDER BY seq DESC LIMIT ?", (*values, limit))
     return [{**{k: v for k, v in row.items() if k != "cache_key"}, "cached": bool(row["cached"])} for row in rows]
 
 
@@ -127,12 +130,10 @@ def _words(search: str) -> list[str]:
     return one_line(well_formed(search)).split()
 
 
-def _has_word(word: str) -> tuple[str, str]:
-    """A condition and its value. LIKE is the fast one, and knows the case of ASCII letters only."""
-    if word.isascii():
-        return "id || ' ' || title LIKE ? ESCAPE '\\'", "%" + re.sub(r"[%_\\]", r"\\\g<0>", word) + "%"
-    cases = ("".join({letter, *(c for c in (letter.lower(), letter.upper()) if len(c) == 1)}) for letter in word)
-    return "title GLOB ?", "*" + "".join(f"[{c}]" if len(c) > 1 or c in "*?[" else c for c in cases) + "*"
+def _spellings(word: str) -> set[str]:
+    """Patterns for LIKE, which knows the case of ASCII letters only."""
+    cases = {word} if word.isascii() else {word, word.lower(), word.upper(), word.capitalize()}
+    return {"%" + re.sub(r"[%_!]", r"!\g<0>", case) + "%" for case in cases}
 
 
 def totals(store: Store, ttl_s: float) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from mjc.errors import MjcError
 from mjc.providers.deadline import Deadline
 from mjc.records import Event, new_id
 from mjc.web.messages import Refusal
@@ -45,7 +46,7 @@ class Job:
         """Wait for the document, or raise what the work raised."""
         self.wait()
         if isinstance(self._outcome, Exception):
-            raise self._outcome.with_traceback(None)
+            raise self._outcome
         assert self._outcome is not None
         return self._outcome
 
@@ -54,8 +55,10 @@ class Job:
         assert work
         try:
             self._outcome = work(self)
+        except MjcError as error:
+            self._outcome = type(error)(str(error))  # less its traceback, which holds the content too
         except Exception as error:  # whoever asks for the result hears of it
-            self._outcome = error.with_traceback(None)
+            self._outcome = error
         before_done()
         with self._changed:
             self.status = "done"

@@ -13,6 +13,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from email.errors import MissingHeaderBodySeparatorDefect
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
@@ -27,6 +28,7 @@ from mjc.web.site import Site
 MAX_BODY_BYTES = 16_000_000
 _SLOWEST_BYTES_PER_S = 100_000
 _LINGER_S = 2
+_MAX_LINE_BYTES = 65_536
 _ONCE_ONLY = ("host", "content-length", "content-type", "authorization", "origin")
 _ALWAYS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -114,6 +116,7 @@ class _TimedReader(io.RawIOBase):
 
 class Handler(BaseHTTPRequestHandler):
     server: Server
+    raw_requestline: bytes
     protocol_version = "HTTP/1.1"
     default_request_version = "HTTP/1.0"  # so that even a garbled request gets a status line
     disable_nagle_algorithm = True
@@ -128,6 +131,12 @@ class Handler(BaseHTTPRequestHandler):
     def handle_one_request(self) -> None:
         self._reader.allow(self.server.idle_s)
         super().handle_one_request()
+
+    def parse_request(self) -> bool:
+        """Some clients leave an empty line after a body. The base class would hang up on the request behind it."""
+        while self.raw_requestline.decode("latin-1").isspace():
+            self.raw_requestline = self.rfile.readline(_MAX_LINE_BYTES)
+        return super().parse_request()
 
     def finish(self) -> None:
         """Closing on a client that is still sending would reset the connection before it had read why."""
@@ -159,7 +168,8 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value.strip() for name, value in self.headers.items()}
         self._unread = headers.get("content-length", "0") != "0" or "transfer-encoding" in headers
         try:
-            if self.headers.defects or any(len(self.headers.get_all(name, ())) > 1 for name in _ONCE_ONLY):
+            cut_short = any(isinstance(defect, MissingHeaderBodySeparatorDefect) for defect in self.headers.defects)
+            if cut_short or any(len(self.headers.get_all(name, ())) > 1 for name in _ONCE_ONLY):
                 self._unread = True
                 raise Refusal(400, "a header is malformed or repeated")
             response = routes.answer(self.server.site, self.command, self.path, headers, lambda: self._body(headers))

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.cli import CONTENT, Cli, wait_until
+from tests.support.cli import CONTENT, Cli
 from tests.support.server import HANG, PASS, Reply, ScriptedServer, Status, by_stage, checks, issue, objects
 from tests.support.web import chromium, position, seat, serving
 
@@ -70,6 +70,16 @@ def panel(web, server):
     return web.admin.post("/api/deliberate", {**asked, "pool_ratio": 1}).json["id"]
 
 
+def plan_and_diff(web, server):
+    clauses = ({"rollback": status, "tests": "partial", "security": "met"} for status in ("met", "missing", "unclear"))
+    server.script({name: {**PASS, "clauses": given} for name, given in zip(JUDGES, clauses)})
+    plan = web.admin.review("Move billing to the new database on Friday.", kind="plan").json
+    server.script({name: by_stage(objects("page * size + 1", type="logical_error")) for name in JUDGES})
+    patch = "--- a/pages.py\n+++ b/pages.py\n@@ -40,2 +40,2 @@\n def first(page, size):\n"
+    diff = web.admin.review(patch + "-    return page * size\n+    return page * size + 1\n", kind="diff").json
+    return {"plan": f"/reviews/{plan['id']}", "diff": f"/reviews/{diff['id']}"}
+
+
 def a_month(web, cli, server):
     dice = random.Random(5)
     for number in range(70):
@@ -115,9 +125,9 @@ def main(folder, *only):
             seat(cli, ",".join(models))
             a_month(web, cli, server)
             pages = {"result": f"/reviews/{incident(web, server)}", "positions": f"/reviews/{panel(web, server)}"}
+            pages |= plan_and_diff(web, server)
             server.script(dict(zip(JUDGES, (Reply(objects("opened in 1958"), delay_s=0.3), HANG, PASS))))
             pages["running"] = f"/reviews/{web.begin(task='Summarise the notes on the bridge').json['id']}"
-            wait_until(lambda: server.seen[-1].stage == "vote")
             pages |= {name: f"/{name}" for name in ("live", "history", "committee", "settings", "deliberate")}
             shoot(browser, web, Path(folder), {**pages, "review": "/"}, only)
 

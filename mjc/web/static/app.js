@@ -24,7 +24,10 @@ async function render() {
   const { signal } = leaving;
   const page = PAGES.find(({ path }) => path === (location.pathname.replace(/\/$/, "") || "/")) ?? RESULT;
   document.title = `${page.title} · mjc`;
-  fill(document.querySelector("nav"), PAGES.map((each) => link(each, each === page)));
+  fill(
+    document.querySelector("nav"),
+    PAGES.map((each) => link(each, each === page)),
+  );
   const holder = h("div.page", waiting());
   fill(main, holder);
   if (!arrived) main.focus({ preventScroll: true });
@@ -45,7 +48,8 @@ function link(page, current) {
 function offerTheme() {
   const button = document.getElementById("theme");
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const other = () => ((document.documentElement.dataset.theme ?? (system.matches ? "dark" : "light")) === "dark" ? "light" : "dark");
+  const other = () =>
+    (document.documentElement.dataset.theme ?? (system.matches ? "dark" : "light")) === "dark" ? "light" : "dark";
   const label = () => {
     button.ariaLabel = button.title = `Switch to the ${other()} theme`;
     fill(button, icon(other() === "dark" ? "moon" : "sun"));
@@ -63,7 +67,10 @@ document.addEventListener("click", (event) => {
   if (anchor?.matches(".skip")) {
     event.preventDefault();
     main.focus();
-  } else if (anchor?.matches("[href^='/']:not([href^='/api/'])") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+  } else if (
+    anchor?.matches("[href^='/']:not([href^='/api/'])") &&
+    !(event.ctrlKey || event.metaKey || event.shiftKey)
+  ) {
     event.preventDefault();
     go(anchor.getAttribute("href"));
   }

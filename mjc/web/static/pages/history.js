@@ -7,7 +7,19 @@ import { pageOf } from "../parts/places.js";
 import { empty, failure } from "../parts/states.js";
 import { ago, count, door, duration, moment, money, named } from "../parts/words.js";
 
-const VERDICTS = ["pass", "revise", "reject", "need_human", "unreviewed", "unanimous", "supermajority", "elimination", "override", "deadlock", "no_quorum"];
+const VERDICTS = [
+  "pass",
+  "revise",
+  "reject",
+  "need_human",
+  "unreviewed",
+  "unanimous",
+  "supermajority",
+  "elimination",
+  "override",
+  "deadlock",
+  "no_quorum",
+];
 
 export async function show(holder, { session, signal }) {
   const query = Object.fromEntries(new URLSearchParams(location.search));
@@ -37,27 +49,67 @@ export async function show(holder, { session, signal }) {
       earlier.push(query.before ?? "");
       turn(next);
     };
-    const pager = h("div.row.pager", button("Newer", () => turn(earlier.pop() ?? ""), "plain", { disabled: !query.before }), button("Older", older, "plain", { disabled: !next }));
+    const pager = h(
+      "div.row.pager",
+      button("Newer", () => turn(earlier.pop() ?? ""), "plain", { disabled: !query.before }),
+      button("Older", older, "plain", { disabled: !next }),
+    );
     return [h("ul.card.rows", { "aria-label": "Reviews" }, reviews.map(row)), Boolean(next || query.before) && pager];
   };
 
-  const search = h("input", { type: "search", value: query.search ?? "", "aria-label": "Search", placeholder: "Search ids, paths, tasks and opening words" });
-  search.addEventListener("input", settled(200, signal, () => filter({ search: search.value.trim() })));
+  const search = h("input", {
+    type: "search",
+    value: query.search ?? "",
+    "aria-label": "Search",
+    placeholder: "Search ids, paths, tasks and opening words",
+  });
+  search.addEventListener(
+    "input",
+    settled(200, signal, () => filter({ search: search.value.trim() })),
+  );
   const chooser = (name, label, all, terms) =>
-    select([["", all], ...terms.map((term) => [term, named(term)])], query[name] ?? "", (value) => filter({ [name]: value }), { "aria-label": label });
-  const filters = h("div.filters", { role: "search" }, search, chooser("verdict", "Verdict", "Any verdict", VERDICTS), chooser("kind", "Kind", "Any kind", [...session.kinds, "deliberation"]));
+    select(
+      [["", all], ...terms.map((term) => [term, named(term)])],
+      query[name] ?? "",
+      (value) => filter({ [name]: value }),
+      { "aria-label": label },
+    );
+  const filters = h(
+    "div.filters",
+    { role: "search" },
+    search,
+    chooser("verdict", "Verdict", "Any verdict", VERDICTS),
+    chooser("kind", "Kind", "Any kind", [...session.kinds, "deliberation"]),
+  );
   await load();
   fill(holder, heading("History", "Every stored review and deliberation, newest first."), filters, results);
 }
 
 function nothing(filtered) {
-  if (filtered) return empty("search", "Nothing matches", h("p", "Try fewer words or another filter."), h("a.button", { href: "/history" }, "Clear the filters"));
-  return empty("clock", "No reviews yet", h("p", "Each review is kept here, whether it came from this console, the command line or an agent."), h("a.button.primary", { href: "/" }, "Review something"));
+  if (filtered)
+    return empty(
+      "search",
+      "Nothing matches",
+      h("p", "Try fewer words or another filter."),
+      h("a.button", { href: "/history" }, "Clear the filters"),
+    );
+  return empty(
+    "clock",
+    "No reviews yet",
+    h("p", "Each review is kept here, whether it came from this console, the command line or an agent."),
+    h("a.button.primary", { href: "/" }, "Review something"),
+  );
 }
 
 function row(review) {
   const created = new Date(review.created * 1000);
-  const about = [named(review.kind), `from ${door(review.origin)}`, review.issues && count(review.issues, "issue"), review.cached ? "cached" : money(review.cost_usd), duration(review.elapsed_s)];
+  const about = [
+    named(review.kind),
+    `from ${door(review.origin)}`,
+    review.issues && count(review.issues, "issue"),
+    review.cached ? "cached" : money(review.cost_usd),
+    duration(review.elapsed_s),
+  ];
   return h(
     "li",
     h(

@@ -10,14 +10,25 @@ import { ago, count, door, duration, named } from "../parts/words.js";
 
 const ENDED_SHOWN = 8;
 const RUNNING_SHOWN = 60;
-const CONNECTION = { open: ["Connected", "good"], reconnecting: ["Reconnecting", "warn"], refused: ["Disconnected", "bad"] };
+const CONNECTION = {
+  open: ["Connected", "good"],
+  reconnecting: ["Reconnecting", "warn"],
+  refused: ["Disconnected", "bad"],
+};
 
 export function show(holder, { signal }) {
   const runs = new Map();
   const connection = h("span", { role: "status" });
   const running = h("section.stack", { "aria-label": "Running" });
   const ended = h("section.stack", { "aria-label": "Just finished" });
-  const idle = h("div.card", empty("pulse", "Nothing is running", h("p", "Reviews from the command line, hooks, MCP and the API appear here as they start.")));
+  const idle = h(
+    "div.card",
+    empty(
+      "pulse",
+      "Nothing is running",
+      h("p", "Reviews from the command line, hooks, MCP and the API appear here as they start."),
+    ),
+  );
   const [runningTitle, endedTitle] = [h("h2"), h("h2", "Just finished")];
   let frame = null;
 
@@ -28,7 +39,11 @@ export function show(holder, { signal }) {
     const over = all.filter(({ board }) => !board.running).sort((a, b) => b.lastAt - a.lastAt);
     for (const { id } of over.splice(ENDED_SHOWN)) runs.delete(id);
     const shown = open.slice(0, RUNNING_SHOWN);
-    fill(runningTitle, `${count(open.length, "review")} running`, open.length > shown.length && `; these are the newest ${shown.length}`);
+    fill(
+      runningTitle,
+      `${count(open.length, "review")} running`,
+      open.length > shown.length && `; these are the newest ${shown.length}`,
+    );
     arrange(running, open.length ? [runningTitle, ...shown.map(drawn)] : [idle]);
     arrange(ended, over.length ? [endedTitle, ...over.map(drawn)] : []);
   };
@@ -49,14 +64,23 @@ export function show(holder, { signal }) {
 /** Moves nothing that is already in place, so that the keyboard keeps its focus. */
 function arrange(holder, children) {
   for (const child of [...holder.children]) if (!children.includes(child)) child.remove();
-  children.forEach((child, index) => holder.children[index] === child || holder.insertBefore(child, holder.children[index] ?? null));
+  children.forEach(
+    (child, index) => holder.children[index] === child || holder.insertBefore(child, holder.children[index] ?? null),
+  );
 }
 
 function run({ review_id: id, detail }) {
   const [board, state] = [new Board(), h("div.row")];
   const title = h("h3", h("a", { href: pageOf(id) }, detail.title ?? id));
-  const about = [detail.rubric && named(detail.rubric), detail.origin && `from ${door(detail.origin)}`].filter(Boolean).join(" · ");
-  return { id, board, state, element: h("article.card.run", h("header", h("div", title, h("p.muted", about)), state), board.element) };
+  const about = [detail.rubric && named(detail.rubric), detail.origin && `from ${door(detail.origin)}`]
+    .filter(Boolean)
+    .join(" · ");
+  return {
+    id,
+    board,
+    state,
+    element: h("article.card.run", h("header", h("div", title, h("p.muted", about)), state), board.element),
+  };
 }
 
 function drawn({ board, state, element, lastAt }) {
@@ -67,7 +91,12 @@ function drawn({ board, state, element, lastAt }) {
   const since = h("span.muted", ago(new Date(lastAt * 1000)));
   if (board.finished) fill(state, since, badge(board.finished.detail.verdict));
   else if (board.lost) fill(state, h("span.muted", "Its process stopped without a verdict"), tag("Lost", "bad"));
-  else fill(state, board.started && h("span.muted", duration(Math.max(0, Date.now() / 1000 - board.started.at))), tag("Running", "info"));
+  else
+    fill(
+      state,
+      board.started && h("span.muted", duration(Math.max(0, Date.now() / 1000 - board.started.at))),
+      tag("Running", "info"),
+    );
   board.draw();
   return element;
 }

@@ -49,7 +49,13 @@ function watch(holder, { id, events_url: stream, cancel_url: cancelUrl }, signal
 
 /** The head of any result. */
 function summary({ document: found, origin }, { term, title, reason, figures, actions = [] }) {
-  const exporter = (format, label) => h("a.button.small", { href: `${apiOf(found.id)}/export?format=${format}`, download: true }, icon("download"), label);
+  const exporter = (format, label) =>
+    h(
+      "a.button.small",
+      { href: `${apiOf(found.id)}/export?format=${format}`, download: true },
+      icon("download"),
+      label,
+    );
   const spent = `${count(found.api_calls, "call")} · ${whole(found.tokens.total)} tokens`;
   return [
     found.recording && notice("info", h("strong", "A recording. "), found.recording),
@@ -76,19 +82,27 @@ function review(record, visit) {
     keepDraft("review", { output: input.content, task: input.task, sources: input.sources, kind: input.kind, ...tied });
     go("/");
   };
-  const votes = Object.entries(found.votes).filter(([, number]) => number).map(([vote, number]) => `${number} ${named(vote).toLowerCase()}`);
+  const votes = Object.entries(found.votes)
+    .filter(([, number]) => number)
+    .map(([vote, number]) => `${number} ${named(vote).toLowerCase()}`);
   const figures = [
     found.decided_by && ["Decided by", named(found.decided_by)],
     votes.length > 0 && [`Votes (${found.rule})`, votes.join(", ")],
     found.confidence !== null && ["Confidence", percent(found.confidence)],
-    found.cached && ["Cached", visit.admin ? h("a", { href: pageOf(found.cached_from) }, "from an earlier review") : "from an earlier review"],
+    found.cached && [
+      "Cached",
+      visit.admin ? h("a", { href: pageOf(found.cached_from) }, "from an earlier review") : "from an earlier review",
+    ],
   ];
   const actions = input && button([icon("pen"), "Edit and review again"], edit, "small");
   const unjudged = found.verdict === "unreviewed" && !visit.session.seats.length;
   return [
     summary(record, { term: found.verdict, title: named(found.verdict), reason: found.reason, figures, actions }),
-    unjudged && notice("warn", "There are no judges yet. ", h("a", { href: "/settings" }, "Add a key in Settings"), "."),
-    found.diversity === "low" && found.rounds.length > 0 && notice("warn", "Some judges are of one model family, so they tend to miss the same things."),
+    unjudged &&
+      notice("warn", "There are no judges yet. ", h("a", { href: "/settings" }, "Add a key in Settings"), "."),
+    found.diversity === "low" &&
+      found.rounds.length > 0 &&
+      notice("warn", "Some judges are of one model family, so they tend to miss the same things."),
     forHuman(found),
     rereview(found),
     issuesBesideContent(record, visit),

@@ -9,7 +9,12 @@ import { attempt, form } from "../parts/states.js";
 import { capital, count, money, named, whole } from "../parts/words.js";
 
 const BLANK = { output: "", task: "", sources: [], kind: "answer", tier: "", subject: "", previous: "" };
-export const TIERS = [["", "As in Settings"], ["eco", "Eco"], ["standard", "Standard"], ["strict", "Strict"]];
+export const TIERS = [
+  ["", "As in Settings"],
+  ["eco", "Eco"],
+  ["standard", "Standard"],
+  ["strict", "Strict"],
+];
 
 export function show(holder, visit, draft = { ...BLANK, ...loadDraft("review") }) {
   const { session, admin, signal } = visit;
@@ -17,13 +22,20 @@ export function show(holder, visit, draft = { ...BLANK, ...loadDraft("review") }
   const errors = h("div", { role: "alert" });
   const size = h("span.muted.end");
   const submit = h("button.primary.wide", session.seats.length ? "Review" : "Run the code checks");
-  const request = () => ({ output: draft.output, task: draft.task, kind: draft.kind, tier: draft.tier, sources: draft.sources.filter(({ text }) => text.trim()) });
+  const request = () => ({
+    output: draft.output,
+    task: draft.task,
+    kind: draft.kind,
+    tier: draft.tier,
+    sources: draft.sources.filter(({ text }) => text.trim()),
+  });
 
   let asking;
   const reckon = settled(300, signal, async () => {
     asking?.abort();
     const own = (asking = new AbortController());
-    if (!draft.output.trim()) return fill(estimate, seats(session.seats), h("p.muted", "The likely cost appears once there is content."));
+    if (!draft.output.trim())
+      return fill(estimate, seats(session.seats), h("p.muted", "The likely cost appears once there is content."));
     return post("/api/estimate", request(), own.signal).then(
       (found) => fill(estimate, seats(found.seats), costs(found)),
       (error) => own.signal.aborted || fill(estimate, notice("warn", capital(error.message))),
@@ -54,15 +66,37 @@ export function show(holder, visit, draft = { ...BLANK, ...loadDraft("review") }
   };
   const texts = h(
     "div.card.stack",
-    draft.previous && notice("info", "This follows ", h("a", { href: pageOf(draft.previous) }, "an earlier review"), ", and will say what was fixed. ", button("Treat as new", () => replace({}), "link")),
-    box("Content", "output", { rows: 13, required: true, spellcheck: "false", placeholder: "Paste what the agent wrote, or drop a file here" }, size),
+    draft.previous &&
+      notice(
+        "info",
+        "This follows ",
+        h("a", { href: pageOf(draft.previous) }, "an earlier review"),
+        ", and will say what was fixed. ",
+        button("Treat as new", () => replace({}), "link"),
+      ),
+    box(
+      "Content",
+      "output",
+      { rows: 13, required: true, spellcheck: "false", placeholder: "Paste what the agent wrote, or drop a file here" },
+      size,
+    ),
     box("Task", "task", { rows: 2, placeholder: "What was it asked to do? (optional)" }, h("span.end")),
     sources(draft, change),
   );
   const choices = h(
     "div.card.stack",
-    field("Kind", select(session.kinds.map((kind) => [kind, named(kind)]), draft.kind, (kind) => change({ kind }))),
-    field("Tier", select(TIERS, draft.tier, (tier) => change({ tier }))),
+    field(
+      "Kind",
+      select(
+        session.kinds.map((kind) => [kind, named(kind)]),
+        draft.kind,
+        (kind) => change({ kind }),
+      ),
+    ),
+    field(
+      "Tier",
+      select(TIERS, draft.tier, (tier) => change({ tier })),
+    ),
     fill(estimate, seats(session.seats)),
     errors,
     submit,
@@ -71,9 +105,20 @@ export function show(holder, visit, draft = { ...BLANK, ...loadDraft("review") }
   const samples = session.samples.map(({ label, ...sample }) => button(label, () => replace(sample), "small"));
   fill(
     holder,
-    heading("Review", "Code proves what it can, a committee of models judges the rest, and plain rules give the verdict."),
-    withoutJudges(session, "Code still checks sums, dates and percentages, but nothing can pass until a model has read it."),
-    h("div.row.samples", h("span.muted", "Try a sample"), samples, button("Clear", () => replace(BLANK), "quiet.small.end")),
+    heading(
+      "Review",
+      "Code proves what it can, a committee of models judges the rest, and plain rules give the verdict.",
+    ),
+    withoutJudges(
+      session,
+      "Code still checks sums, dates and percentages, but nothing can pass until a model has read it.",
+    ),
+    h(
+      "div.row.samples",
+      h("span.muted", "Try a sample"),
+      samples,
+      button("Clear", () => replace(BLANK), "quiet.small.end"),
+    ),
     submitsOnControlEnter(form("with-aside", submit, errors, start, texts, choices)),
   );
   change();
@@ -81,11 +126,20 @@ export function show(holder, visit, draft = { ...BLANK, ...loadDraft("review") }
 
 export function withoutJudges(session, consequence) {
   if (session.seats.length) return null;
-  const play = (event) => attempt(event.currentTarget, async () => go(pageOf((await post("/api/demo", { async: true })).id)));
+  const play = (event) =>
+    attempt(event.currentTarget, async () => go(pageOf((await post("/api/demo", { async: true })).id)));
   return h(
     "section.card.welcome",
-    h("div", h("h2", session.problem ? "The committee cannot sit" : "No judges yet"), h("p", session.problem ? capital(session.problem) : consequence)),
-    h("div.row", button([icon("play"), "Play a recorded review"], play), h("a.button.primary", { href: "/settings" }, "Add a key in Settings")),
+    h(
+      "div",
+      h("h2", session.problem ? "The committee cannot sit" : "No judges yet"),
+      h("p", session.problem ? capital(session.problem) : consequence),
+    ),
+    h(
+      "div.row",
+      button([icon("play"), "Play a recorded review"], play),
+      h("a.button.primary", { href: "/settings" }, "Add a key in Settings"),
+    ),
   );
 }
 
@@ -110,7 +164,10 @@ function sources(draft, change) {
         h("textarea", { value: source.text, rows: 3, "aria-label": `Source ${index + 1}`, oninput: edit("text") }),
       );
     });
-    fill(list, editors.length ? editors : h("p.dropzone", "Drop files that the content must be faithful to (optional)"));
+    fill(
+      list,
+      editors.length ? editors : h("p.dropzone", "Drop files that the content must be faithful to (optional)"),
+    );
   };
   const add = (name, text) => {
     change({ sources: [...draft.sources, { name, text }] });
@@ -126,11 +183,32 @@ function sources(draft, change) {
 }
 
 export function seats(seated) {
-  return h("div", h("span.caption", "Judges"), seated.length ? h("ul.plain", seated.map((seat) => h("li", judge(seat.judge)))) : h("p.muted", "None"));
+  return h(
+    "div",
+    h("span.caption", "Judges"),
+    seated.length
+      ? h(
+          "ul.plain",
+          seated.map((seat) => h("li", judge(seat.judge))),
+        )
+      : h("p.muted", "None"),
+  );
 }
 
 function costs(found) {
-  if (!found.max_calls) return h("p.muted", found.seats.length ? "Code already proves an error, so no judge will be asked. It costs nothing." : "Only code will read it. It costs nothing.");
-  const line = (label, usd, calls) => h("p.cost", h("span.muted", label), h("span", h("strong", money(usd)), ` · ${count(calls, "call")}`));
-  return h("div", line("Likely", found.likely_cost_usd, found.likely_calls), line("At most", found.max_cost_usd, found.max_calls), found.notes.map((note) => h("p.muted", note)));
+  if (!found.max_calls)
+    return h(
+      "p.muted",
+      found.seats.length
+        ? "Code already proves an error, so no judge will be asked. It costs nothing."
+        : "Only code will read it. It costs nothing.",
+    );
+  const line = (label, usd, calls) =>
+    h("p.cost", h("span.muted", label), h("span", h("strong", money(usd)), ` · ${count(calls, "call")}`));
+  return h(
+    "div",
+    line("Likely", found.likely_cost_usd, found.likely_calls),
+    line("At most", found.max_cost_usd, found.max_calls),
+    found.notes.map((note) => h("p.muted", note)),
+  );
 }

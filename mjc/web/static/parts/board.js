@@ -56,7 +56,11 @@ export class Board {
     if (kind === "retry" && open) [state, note] = [tag("Retrying", "warn"), detail.reason];
     if (answered && detail.error) [state, note] = [badge("abstain"), detail.error];
     else if (answered) {
-      state = detail.expert ? tag(detail.verdict, "info") : detail.verdict ? badge(detail.verdict) : tag("Answered", "info");
+      state = detail.expert
+        ? tag(detail.verdict, "info")
+        : detail.verdict
+          ? badge(detail.verdict)
+          : tag("Answered", "info");
       const sure = typeof detail.confidence === "number" && `${percent(detail.confidence)} sure`;
       note = [detail.issues && count(detail.issues, "issue"), sure, duration(at - since)].filter(Boolean).join(" · ");
     }

@@ -6,7 +6,11 @@ import { percent } from "./words.js";
 const share = (value, most) => `${most > 0 ? (100 * value) / most : 0}%`;
 const tone = (series) => ({ "--tone": `var(--series-${series})` });
 
-export const legend = (names) => h("div.row.legend", names.map((name, series) => h("span", { style: tone(series) }, name)));
+export const legend = (names) =>
+  h(
+    "div.row.legend",
+    names.map((name, series) => h("span", { style: tone(series) }, name)),
+  );
 
 /** Rows of {label, value, text}, each perhaps with the `low` and `high` of an interval. A null value has no bar. */
 export function bars(rows, { series = 0, most = Math.max(...rows.map(({ value }) => value ?? 0)) } = {}) {
@@ -26,15 +30,25 @@ export function bars(rows, { series = 0, most = Math.max(...rows.map(({ value })
 
 /** Stacked columns of {label, values}. `format` words a value, and `names` the series. */
 export function columns(days, names, format) {
-  const most = roundedUp(Math.max(...days.map(({ values }) => values.reduce((sum, value) => sum + Math.max(0, value), 0))));
+  const most = roundedUp(
+    Math.max(...days.map(({ values }) => values.reduce((sum, value) => sum + Math.max(0, value), 0))),
+  );
   const column = ({ label, values }) => {
     const said = `${label}: ${values.map((value, series) => `${names[series].toLowerCase()} ${format(value)}`).join(", ")}`;
-    const pieces = values.map((value, series) => h("span", { style: { ...tone(series), height: share(Math.max(0, value), most) } }));
+    const pieces = values.map((value, series) =>
+      h("span", { style: { ...tone(series), height: share(Math.max(0, value), most) } }),
+    );
     return h("div.column", { role: "img", title: said, "aria-label": said }, pieces);
   };
   const ticks = [days[0], days[Math.floor(days.length / 2)], days.at(-1)].map(({ label }) => h("span", label));
   const scale = [most, most / 2, 0].map((value) => h("span", format(value)));
-  return h("figure.columns", h("div.scale", scale), h("div.plot", days.map(column)), h("div.ticks", ticks), legend(names));
+  return h(
+    "figure.columns",
+    h("div.scale", scale),
+    h("div.plot", days.map(column)),
+    h("div.ticks", ticks),
+    legend(names),
+  );
 }
 
 function roundedUp(value) {
@@ -47,9 +61,29 @@ function roundedUp(value) {
 export function matrix(label, names, draw, between) {
   const cell = (a, b) => {
     const found = a !== b && between(a, b);
-    return found ? h("td", { title: `${a} and ${b}: ${found.note}`, style: { "--share": percent(found.share ** 3 * 0.55) } }, percent(found.share)) : h("td.muted", "–");
+    return found
+      ? h(
+          "td",
+          { title: `${a} and ${b}: ${found.note}`, style: { "--share": percent(found.share ** 3 * 0.55) } },
+          percent(found.share),
+        )
+      : h("td.muted", "–");
   };
-  const head = h("tr", h("td"), names.map((name, index) => h("th", { scope: "col", title: name, "aria-label": name }, index + 1)));
-  const rows = names.map((a, index) => h("tr", h("th", { scope: "row" }, `${index + 1}  `, draw(a)), names.map((b) => cell(a, b))));
-  return h("div.scroll", { tabindex: 0, role: "group", "aria-label": label }, h("table.matrix", h("thead", head), h("tbody", rows)));
+  const head = h(
+    "tr",
+    h("td"),
+    names.map((name, index) => h("th", { scope: "col", title: name, "aria-label": name }, index + 1)),
+  );
+  const rows = names.map((a, index) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, `${index + 1}  `, draw(a)),
+      names.map((b) => cell(a, b)),
+    ),
+  );
+  return h(
+    "div.scroll",
+    { tabindex: 0, role: "group", "aria-label": label },
+    h("table.matrix", h("thead", head), h("tbody", rows)),
+  );
 }

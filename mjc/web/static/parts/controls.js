@@ -17,9 +17,15 @@ export const iconOf = (term) => icon(TONE_ICONS[toneOf(term)]);
 export const badge = (term, text = named(term)) => h(`span.badge.${toneOf(term)}`, iconOf(term), text);
 export const tag = (text, tone = "none") => h(`span.badge.${tone}`, text);
 export const judge = (name) => h("bdi.judge", name);
-export const notice = (tone, ...children) => h(`div.notice.${tone}`, icon(tone === "info" ? "info" : "alert"), h("div", children));
-export const button = (label, onclick, style = "plain", more = {}) => h(`button.${style}`, { type: "button", onclick, ...more }, label);
-export const facts = (pairs) => h("dl.facts", pairs.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+export const notice = (tone, ...children) =>
+  h(`div.notice.${tone}`, icon(tone === "info" ? "info" : "alert"), h("div", children));
+export const button = (label, onclick, style = "plain", more = {}) =>
+  h(`button.${style}`, { type: "button", onclick, ...more }, label);
+export const facts = (pairs) =>
+  h(
+    "dl.facts",
+    pairs.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
 
 export function heading(title, lead, ...actions) {
   return h("div.heading", h("div", h("h1", title), lead && h("p.muted", lead)), h("div.row", actions));
@@ -48,9 +54,21 @@ export function toggle(label, about, checked, onchange) {
 /** A column whose name starts with "#" holds figures. */
 export function table(label, columns, rows) {
   const kind = (index) => (columns[index].startsWith("#") ? ".figure" : "");
-  const head = h("tr", columns.map((name, index) => h(`th${kind(index)}`, { scope: "col" }, name.replace("#", ""))));
-  const body = rows.map((cells) => h("tr", cells.map((cell, index) => h(`td${kind(index)}`, cell))));
-  return h("div.scroll", { tabindex: 0, role: "group", "aria-label": label }, h("table", h("thead", head), h("tbody", body)));
+  const head = h(
+    "tr",
+    columns.map((name, index) => h(`th${kind(index)}`, { scope: "col" }, name.replace("#", ""))),
+  );
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      cells.map((cell, index) => h(`td${kind(index)}`, cell)),
+    ),
+  );
+  return h(
+    "div.scroll",
+    { tabindex: 0, role: "group", "aria-label": label },
+    h("table", h("thead", head), h("tbody", body)),
+  );
 }
 
 /** Its content is built when it is first opened. */
@@ -61,6 +79,9 @@ export function folded(summary, content) {
 }
 
 export function submitsOnControlEnter(form) {
-  form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
+  form.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit(),
+  );
   return form;
 }

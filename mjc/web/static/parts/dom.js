@@ -28,8 +28,10 @@ const PROPERTIES = new Set(["value", "checked"]);
 
 /** h("p.note", {title: "..."}, children...). Absent and false children and attributes are left out. */
 export const h = (name, ...rest) => build((tag) => document.createElement(tag), name, rest);
-export const svg = (name, ...rest) => build((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), name, rest);
-export const icon = (name) => svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+export const svg = (name, ...rest) =>
+  build((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), name, rest);
+export const icon = (name) =>
+  svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
 export function fill(element, ...children) {
   element.replaceChildren();
@@ -47,7 +49,8 @@ function build(create, name, rest) {
   fill(element, rest);
   for (const [key, value] of Object.entries(attributes)) {
     if (!present(value)) continue;
-    if (key === "style") for (const [property, setting] of Object.entries(value)) element.style.setProperty(property, setting);
+    if (key === "style")
+      for (const [property, setting] of Object.entries(value)) element.style.setProperty(property, setting);
     else if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else if (PROPERTIES.has(key)) element[key] = value;
     else element.setAttribute(key, value === true ? "" : value);

@@ -26,7 +26,8 @@ async function textOf(file) {
     reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
     reader.readAsText(file);
   });
-  if (/[\0\uFFFD]/.test(text)) throw new Error(`${file.name} is binary, or not UTF-8 text. Save it as UTF-8, or paste its text.`);
+  if (/[\0\uFFFD]/.test(text))
+    throw new Error(`${file.name} is binary, or not UTF-8 text. Save it as UTF-8, or paste its text.`);
   return text.replace(/\r\n?/g, "\n");
 }
 
@@ -34,9 +35,15 @@ async function textOf(file) {
 export function takesFiles(zone, label, take, multiple = false) {
   const read = async (files) => {
     if (files.length > 1 && !multiple) return toast("Drop one file here.", true);
-    for (const file of files) await textOf(file).then((text) => take(file.name, text), (error) => toast(error.message, true));
+    for (const file of files)
+      await textOf(file).then(
+        (text) => take(file.name, text),
+        (error) => toast(error.message, true),
+      );
   };
-  zone.addEventListener("dragover", (event) => zone.classList.toggle("dropping", event.dataTransfer.types.includes("Files")));
+  zone.addEventListener("dragover", (event) =>
+    zone.classList.toggle("dropping", event.dataTransfer.types.includes("Files")),
+  );
   zone.addEventListener("dragleave", () => zone.classList.remove("dropping"));
   zone.addEventListener("drop", (event) => {
     zone.classList.remove("dropping");

@@ -14,7 +14,8 @@ export function issuesBesideContent(record, visit) {
   const { document: review, input } = record;
   const pick = (index, from) => {
     cards.forEach((card, each) => card.classList.toggle("picked", each === index));
-    for (const mark of content?.marks.flat() ?? []) mark.classList.toggle("picked", content.marks[index].includes(mark));
+    for (const mark of content?.marks.flat() ?? [])
+      mark.classList.toggle("picked", content.marks[index].includes(mark));
     if (from === "content") cards[index].focus();
     if (from === "card") content?.marks[index][0]?.scrollIntoView({ block: "center" });
   };
@@ -33,12 +34,18 @@ export function issuesBesideContent(record, visit) {
 }
 
 function nothingRaised({ verdict, rounds }) {
-  if (verdict === "pass") return empty("check", "No issues", h("p", rounds.length ? "Neither code nor a judge raised one." : "Code found none, and no model read it."));
+  if (verdict === "pass")
+    return empty(
+      "check",
+      "No issues",
+      h("p", rounds.length ? "Neither code nor a judge raised one." : "Code found none, and no model read it."),
+    );
   return empty("dash", "No issue was raised", h("p", "That is not a pass: see the reason above."));
 }
 
 function issueCard(issue, index, record, visit, pick) {
-  const where = issue.line && `${issue.path && issue.path !== record.document.path ? `${issue.path}:` : "Line "}${issue.line}`;
+  const where =
+    issue.line && `${issue.path && issue.path !== record.document.path ? `${issue.path}:` : "Line "}${issue.line}`;
   const again = record.document.rereview;
   return h(
     `article.card.issue.${weightOf(issue)}`,
@@ -70,15 +77,22 @@ function issueCard(issue, index, record, visit, pick) {
 }
 
 function suggestion(text) {
-  const copy = () => navigator.clipboard.writeText(text).then(() => toast("Copied"), () => toast("The browser refused to copy", true));
-  const copier = navigator.clipboard && button(icon("copy"), copy, "quiet.square", { "aria-label": "Copy the suggestion" });
+  const copy = () =>
+    navigator.clipboard.writeText(text).then(
+      () => toast("Copied"),
+      () => toast("The browser refused to copy", true),
+    );
+  const copier =
+    navigator.clipboard && button(icon("copy"), copy, "quiet.square", { "aria-label": "Copy the suggestion" });
   return h("div.suggestion", h("div", h("span.caption", "Write instead"), h("p", text)), copier);
 }
 
 function factCheck({ finding, checked_by: checkers, basis, citations }) {
   const rests = { evidence: "from evidence", memory: "from memory" }[basis];
   const cite = ({ source, quote, url }) => {
-    const name = /^https?:\/\//i.test(url ?? "") ? h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, source || url) : source;
+    const name = /^https?:\/\//i.test(url ?? "")
+      ? h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, source || url)
+      : source;
     return h("blockquote", quote, h("cite", name));
   };
   return [finding && h("p", finding), h("p.muted", checkers.map(judge), rests), (citations ?? []).map(cite)];
@@ -92,7 +106,9 @@ function disposal(issue, record, { session }) {
   if (session.role === "client" || !record.input) return null;
   const holder = h("div.disposal");
   const send = async (action, reason) => {
-    record.dispositions.push(await post(`${apiOf(record.document.id)}/dispositions`, { issue_id: issue.id, action, reason }));
+    record.dispositions.push(
+      await post(`${apiOf(record.document.id)}/dispositions`, { issue_id: issue.id, action, reason }),
+    );
     offer().querySelector("button").focus();
   };
   const choose = () =>
@@ -102,10 +118,18 @@ function disposal(issue, record, { session }) {
       button([icon("cross"), "Reject"], askWhy, "small"),
     );
   const askWhy = () => {
-    const reason = h("input", { required: true, maxlength: 2000, "aria-label": "Why is the issue wrong?", placeholder: "Why is the issue wrong?" });
+    const reason = h("input", {
+      required: true,
+      maxlength: 2000,
+      "aria-label": "Why is the issue wrong?",
+      placeholder: "Why is the issue wrong?",
+    });
     const submit = h("button.small.primary", "Reject");
     const back = button("Cancel", () => offer().querySelector("button").focus(), "quiet.small");
-    fill(holder, form("row", submit, null, () => send("reject", reason.value), reason, submit, back));
+    fill(
+      holder,
+      form("row", submit, null, () => send("reject", reason.value), reason, submit, back),
+    );
     reason.focus();
   };
   const offer = () => {
@@ -118,6 +142,7 @@ function disposal(issue, record, { session }) {
 }
 
 function disposition({ action, reason, actor }) {
-  const weak = actor !== "person" && h("span.muted", "Made by an agent or without the admin token, so it lifts no block.");
+  const weak =
+    actor !== "person" && h("span.muted", "Made by an agent or without the admin token, so it lifts no block.");
   return h("li", tag(action === "adopt" ? "Adopted" : "Rejected", "info"), reason && h("span", reason), weak);
 }

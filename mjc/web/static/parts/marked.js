@@ -2,13 +2,17 @@
 
 import { h } from "./dom.js";
 
-export const blocks = (issue) => issue.severity === "blocking" && !["unlocated", "refuted", "dismissed"].includes(issue.status);
-export const weightOf = (issue) => (blocks(issue) ? "blocking" : ["refuted", "dismissed"].includes(issue.status) ? "cleared" : "advice");
+export const blocks = (issue) =>
+  issue.severity === "blocking" && !["unlocated", "refuted", "dismissed"].includes(issue.status);
+export const weightOf = (issue) =>
+  blocks(issue) ? "blocking" : ["refuted", "dismissed"].includes(issue.status) ? "cleared" : "advice";
 
 /** Returns the element, and the marks of each issue by its index. `pick(index)` hears a click on a mark. */
 export function marked({ content, origins }, issues, pick) {
   const points = Array.from(content); // offsets count code points, and a string's indexes do not
-  const spans = issues.map((issue, index) => ({ ...issue, index })).filter(({ start, end }) => start !== null && end > start);
+  const spans = issues
+    .map((issue, index) => ({ ...issue, index }))
+    .filter(({ start, end }) => start !== null && end > start);
   const cuts = new Set(spans.flatMap(({ start, end }) => [start, end]));
   const marks = issues.map(() => []);
   const lines = [h("div.line")];
@@ -19,7 +23,11 @@ export function marked({ content, origins }, issues, pick) {
     if (!text || !over.length) return lines.at(-1).append(text);
     const heaviest = over.find(blocks) ?? over[0];
     const innermost = over.reduce((a, b) => (b.end - b.start < a.end - a.start ? b : a));
-    const mark = h(`mark.${weightOf(heaviest)}`, { title: innermost.description, onclick: () => pick(innermost.index) }, text);
+    const mark = h(
+      `mark.${weightOf(heaviest)}`,
+      { title: innermost.description, onclick: () => pick(innermost.index) },
+      text,
+    );
     const ending = over.filter(({ end }) => end <= to || !points.slice(to, end).join("").trim());
     if (ending.length) mark.dataset.number = ending.map(({ index }) => index + 1).join(",");
     for (const { index } of over) marks[index].push(mark);

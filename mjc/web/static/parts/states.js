@@ -17,7 +17,12 @@ export function empty(symbol, title, ...children) {
 export function failure(error, retry) {
   const missing = error.status === 404;
   const way = missing ? h("a.button", { href: "/history" }, "Open History") : button("Try again", retry);
-  return empty("alert", missing ? "Not found" : "That did not work", h("p", { role: "alert" }, capital(error.message)), way);
+  return empty(
+    "alert",
+    missing ? "Not found" : "That did not work",
+    h("p", { role: "alert" }, capital(error.message)),
+    way,
+  );
 }
 
 export function toast(text, bad = false) {
@@ -51,11 +56,19 @@ export function form(name, submit, errors, action, ...children) {
 }
 
 export function unlock(needsAdmin) {
-  const input = h("input", { type: "password", required: true, autocomplete: "off", "aria-label": "Link or token", placeholder: "Paste the link or its token" });
+  const input = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "off",
+    "aria-label": "Link or token",
+    placeholder: "Paste the link or its token",
+  });
   const submit = h("button.primary", "Unlock");
   const errors = h("div", { role: "alert" });
   const signIn = async () => {
-    const { role } = await post("/api/session", { token: decodeURIComponent(input.value.trim().replace(/^.*[?&]token=/, "")) });
+    const { role } = await post("/api/session", {
+      token: decodeURIComponent(input.value.trim().replace(/^.*[?&]token=/, "")),
+    });
     if (needsAdmin && role !== "admin") throw new Error("That is the API token, which grants reviews only.");
     again();
   };

@@ -13,11 +13,17 @@ const NAMES = {
   unlocated: "Quote not found",
   unknown: "Could not be settled",
 };
+const WHOLE = new Intl.NumberFormat("en");
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const named = (term) => (Object.hasOwn(NAMES, term) ? NAMES[term] : capital(String(term).replaceAll("_", " ")));
-export const door = (origin) => ({ api: "the API", cli: "the command line", mcp: "MCP", web: "the console", library: "the library", hook: "a hook" })[origin] ?? origin;
-export const whole = (number) => Math.round(number).toLocaleString("en");
+export const door = (origin) =>
+  ({ api: "the API", cli: "the command line", mcp: "MCP", web: "the console", library: "the library", hook: "a hook" })[
+    origin
+  ] ?? origin;
+export const whole = (number) => WHOLE.format(Math.round(number) || 0);
 export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
@@ -30,17 +36,18 @@ export function money(usd) {
 }
 
 export function duration(seconds) {
+  if (seconds < 0) return `-${duration(-seconds)}`;
   if (seconds < 0.1) return `${Math.round(seconds * 1000)} ms`;
   if (seconds < 60) return `${seconds.toFixed(1)} s`;
   const rounded = Math.round(seconds);
   return rounded < 3600 ? `${Math.floor(rounded / 60)} min ${rounded % 60} s` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export const moment = (date) => date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const moment = (date) => MOMENT.format(date);
 
 export function ago(date) {
   const minutes = Math.floor((Date.now() - date) / 60_000);
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : date.toLocaleDateString(undefined, { dateStyle: "medium" });
+  return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : DAY.format(date);
 }
