@@ -256,10 +256,35 @@ def test_the_committee_page_charts_trust_agreement_and_savings(admin, web, serve
     expect(admin.locator(".column").last).to_have_accessible_name(re.compile(f"spent {calls}, saved {calls}$"))
 
 
+def test_a_diff_is_numbered_by_its_files_lines_and_a_citation_is_shown(page, web, server):
+    cited = {"checks": [{"number": 1, "cite": "It opened in 1932", "reason": "No.", "status": "confirmed"}]}
+    server.script(a=WRONG, b=WRONG, c=by_stage(PASS, factcheck=cited))
+    patch = "--- a/b.py\n+++ b/b.py\n@@ -40,1 +40,1 @@\n-# Old.\n+# It opened in 1958.\n"
+    found = web.review(patch, kind="diff", sources=[{"name": "notes", "text": "It opened in 1932, in May."}]).json
+    page.goto(f"/reviews/{found['id']}")
+    expect(page.locator(".line:has(mark)")).to_have_attribute("data-line", "40")
+    expect(page.get_by_role("article")).to_contain_text(re.compile("b.py:40.*from evidenceIt opened in 1932.*notes"))
+
+
 def test_a_plan_shows_its_clauses(page, web, server):
     server.script({name: {**PASS, "clauses": {"rollback": "met" if name == "a" else "missing"}} for name in "abc"})
     page.goto(f"/reviews/{web.review('Ship it on Friday.', kind='plan').json['id']}")
     expect(page.get_by_role("row", name="Rollback")).to_contain_text(re.compile("Contested.*lab:aMet.*lab:bMissing"))
+
+
+def test_a_review_from_the_command_line_shows_its_commitments_second_round_and_coverage(admin, cli, server):
+    server.script(dict.fromkeys("abc", json.dumps({**PASS, "clauses": {"c1": "met"}, "unrequested": ["A new flag."]})))
+    cli.write("PLAN.md", "- Rename the module.\n")
+    cli.write("a.patch", "".join(f"--- a/{n}\n+++ b/{n}\n@@ -1 +1 @@\n-x\n+y\n" for n in ("a.py", "yarn.lock")))
+    found = cli("diff", "a.patch", "--plan", "PLAN.md", "--round2", "--json").json
+    admin.goto(f"/reviews/{found['id']}")
+    for title, words in {
+        "What the plan promised": "Rename the module.Met",
+        "Not in the plan": "A new flag.",
+        "Second round": "lab:aPassPass",
+        "Coverage": "yarn.lockLeft out",
+    }.items():
+        expect(admin.get_by_role("region", name=title)).to_contain_text(words)
 
 
 def test_settings_take_a_key_a_tier_seats_and_switches(admin, cli, server):

@@ -37,8 +37,8 @@ def test_bodies_as_tools_really_send_them_review_alike(web):
     text = json.dumps(clean, ensure_ascii=False)
     blanks = {**clean, "task": None, "tier": "", "kind": "", "sources": "Notes."}
     for body in (text.encode(), text.encode("utf-8-sig"), text.encode("utf-16"), blanks):
-        (issue,) = web.post("/api/review", body, {"Content-Type": "Application/JSON; charset=utf-8"}).json["issues"]
-        assert clean["output"][issue["start"] : issue["end"]] == issue["quote"]
+        issue = web.post("/api/review", body, {"Content-Type": "Application/JSON; charset=utf-8"}).json["issues"][0]
+        assert issue["status"] == "certain" and clean["output"][issue["start"] : issue["end"]] == issue["quote"]
 
 
 def test_a_diff_is_read_as_a_patch_and_no_file_of_the_server_is_opened(web, cli, server):

@@ -49,8 +49,8 @@ OWNER = issue("Add an alert", type="omission", severity="advice", description="N
 def incident(web, server):
     both = {"issues": [CAUSE, ORDERS], "verdict": "revise", "confidence": 0.9}
     found = checks("confirmed", "confirmed")
-    for check in found["checks"]:
-        check["reason"] = "The on-call notes contradict the quoted words."
+    for check, cited in zip(found["checks"], ("the connection pool was capped at 20", "41 of them have not been")):
+        check.update(reason="The on-call notes contradict it.", cite=cited)
     votes = (both, {**both, "issues": [CAUSE, OWNER]}, PASS)
     server.script({name: by_stage(vote, both, found) for name, vote in zip(JUDGES, votes)})
     sources = [{"name": "notes.md", "text": NOTES}]

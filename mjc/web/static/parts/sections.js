@@ -41,17 +41,11 @@ export function rereview({ rereview: again }) {
   return card("What changed", lead, some(fixed) && h("ul.points", fixed), unread);
 }
 
-export function optionalSections({ clauses, commitments, unrequested, coverage, round2 }) {
-  const statuses = (title, name, rows) =>
-    card(
-      title,
-      null,
-      table(
-        title,
-        [name, "Status", "Judges"],
-        rows.map((row) => [row.title ?? row.text, badge(row.status), said(row.judges)]),
-      ),
-    );
+export function optionalSections({ clauses, commitments, unrequested, coverage, round2, weighting }) {
+  const statuses = (title, name, rows) => {
+    const cells = rows.map((row) => [row.title ?? row.text, badge(row.status), said(row.judges)]);
+    return card(title, null, h("div.statuses", table(title, [name, "Status", "Judges"], cells)));
+  };
   return [
     some(clauses) && statuses("Clauses", "Clause", clauses),
     some(commitments) && statuses("What the plan promised", "Commitment", commitments),
@@ -74,8 +68,15 @@ export function optionalSections({ clauses, commitments, unrequested, coverage, 
           round2.map((row) => [judge(row.judge), badge(row.before), badge(row.after)]),
         ),
       ),
+    weighting && weights(weighting),
     coverage && covered(coverage),
   ];
+}
+
+function weights({ weights: each, pass_below: passBelow, block_at: blockAt }) {
+  const rows = Object.entries(each).map(([name, weight]) => [judge(name), weight]);
+  const lead = `Objections pass below a weight of ${passBelow}, and block at ${blockAt}.`;
+  return card("Weights", lead, table("Weights", ["Judge", "#Weight"], rows));
 }
 
 function covered({ chars, read_chars: read, parts = [], skipped = [] }) {
