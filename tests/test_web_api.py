@@ -33,7 +33,7 @@ def test_a_review_gives_the_stored_document_with_200_for_any_verdict(web, cli, s
 
 
 def test_bodies_as_tools_really_send_them_review_alike(web):
-    clean = {"output": "中文 😀 2 + 2 = 5", "sources": ["Notes."]}
+    clean = {"output": "中文 😀\nWe have 2 + 2 = 5 rooms.", "sources": ["Notes."]}
     text = json.dumps(clean, ensure_ascii=False)
     blanks = {**clean, "task": None, "tier": "", "kind": "", "sources": "Notes."}
     for body in (text.encode(), text.encode("utf-8-sig"), text.encode("utf-16"), blanks):
