@@ -82,6 +82,7 @@ def test_codex_is_reviewed_with_its_transcript_or_with_none(server, fire, transc
     transcript.write_bytes(lines(codex("user", "<environment_context>NOISE"), codex("user", "Date the bridge.")))
     assert fire(turn_id="1", last_assistant_message=WRONG)["decision"] == "block"
     assert "Date the bridge." in server.seen[0].prompt and "NOISE" not in server.seen[0].prompt
+    assert fire(turn_id="1", last_assistant_message=None) is None
     assert fire(turn_id="2", transcript_path=None, last_assistant_message=WRONG)["decision"] == "block"
 
 

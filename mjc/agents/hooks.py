@@ -103,6 +103,8 @@ def _final_message(event: Mapping[str, Any]) -> str:
         last = next(_history(event), None)
         if last and last.role == "assistant" and not last.uses_tool:
             return last.text
+        if "last_assistant_message" in event:
+            return ""  # Codex's null: the turn ended without a word
         if last is None or time.monotonic() > give_up:
             raise InputError("the final message is in neither the event nor the transcript")
         time.sleep(0.1)

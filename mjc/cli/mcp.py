@@ -27,6 +27,8 @@ def mcp(parser: argparse.ArgumentParser) -> Runner:
 def _serve(args: argparse.Namespace) -> int:
     if not 0 < args.hand_over <= 86_400:
         raise InputError("--hand-over takes seconds, above 0 and up to 86,400")
+    if sys.stdin is None or sys.stdout is None:
+        raise InputError("MCP is served over standard input and output, and one of them is closed")
     if sys.stdin.isatty():
         console.err("mjc: serving MCP on standard input. An agent starts this itself: see `mjc init --help`.")
     # The protocol gets the real stdout to itself: whatever else is printed, by anyone, goes to stderr.
