@@ -21,6 +21,8 @@ def label(path: str | Path) -> str:
 
 def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's bytes, or standard input's for "-"."""
+    if path == "-" and sys.stdin is None:
+        raise InputError("standard input is closed")
     try:
         with contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
             data = stream.read(limit + 1)

@@ -13,6 +13,7 @@ from mjc.committee.falsifier import falsify
 from mjc.committee.joining import part_by_part
 from mjc.committee.routing import first_vote
 from mjc.committee.sitting import Brief, Hearing, Sitting
+from mjc.factcheck.answer_first import answer_first
 from mjc.factcheck.stage import fact_check
 from mjc.providers.budget import Budget
 from mjc.providers.caller import Caller
@@ -41,7 +42,8 @@ def review(
     started, review_id = time.monotonic(), review_id or new_id()
     brief = briefing.prepare(case, options, settings)
     store = open_store(settings.store_path) if options.store else None
-    emit = Announcer(review_id, store, listener)
+    # A batch's rows would flood the live view, and storing their events is a third of their cost.
+    emit = Announcer(review_id, None if options.origin == "batch" else store, listener)
     with (stop or Deadline()).within(brief.timeout_s) as deadline:
         caller = Caller(deadline, budget or Budget(options.max_cost), settings.secrets(), emit, brief.panel.everyone)
         emit("started", **_introduction(brief))
@@ -70,7 +72,7 @@ def _judged(review_id: str, sitting: Sitting) -> Review:
 
 def _heard(sitting: Sitting) -> Hearing:
     hearing = first_vote(sitting)
-    for stage in (debate, falsify, fact_check, outcome.unless_cut_short):
+    for stage in (debate, falsify, answer_first, fact_check, outcome.unless_cut_short):
         hearing = stage(sitting, hearing)
     return hearing
 

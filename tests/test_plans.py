@@ -81,6 +81,11 @@ def test_omissions_that_share_only_common_words_stay_apart(cli, server, pair):
     assert [found["raised_by"] for found in plan(cli).json["issues"]] == [["lab:a"], ["lab:b"]]
 
 
+def test_an_omissions_words_win_over_a_clause_that_they_do_not_bear_out(cli, server):
+    server.script(a=omits("No rollback if the copy fails.", clause="acceptance_criteria"))
+    assert plan(cli, judges="lab:a").json["issues"][0]["clause"] == "rollback"
+
+
 def test_an_omission_that_names_no_clause_cannot_block(cli, server):
     server.script(a=omits("It has no poem."))
     assert plan(cli, judges="lab:a").code == 4

@@ -41,11 +41,16 @@ def find(name: str, rubric: Rubric) -> Clause | None:
 def named_by(issue: Issue, rubric: Rubric) -> str | None:
     """The key of the clause that an issue names: in its own field, as its quote, or, for what is left out, in words."""
     clause = find(issue.clause or "", rubric)
-    if clause is None and issue.type in ("omission", "risk"):
-        clause = find(issue.quote, rubric) if len(issue.quote.split()) < 4 else None
-        if clause is None and (issue.type == "omission" or not issue.quote):
-            mentions = [(match.start(), c) for c in rubric.clauses for match in _mentions(c, issue.description)]
-            clause = min(mentions)[1] if mentions else None
+    if issue.type not in ("omission", "risk"):
+        return clause.key if clause else None
+    if clause is None and len(issue.quote.split()) < 4:
+        clause = find(issue.quote, rubric)
+    if issue.type == "omission" or not issue.quote:
+        mentions = sorted((match.start(), c) for c in rubric.clauses for match in _mentions(c, issue.description))
+        described = [mentioned for _, mentioned in mentions]
+        # Small models tag everything with the first clause, so the words win over a tag that they do not bear out.
+        if described and clause not in described and not (clause and clause.commitment):
+            clause = described[0]
     return clause.key if clause else None
 
 

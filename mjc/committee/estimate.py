@@ -27,10 +27,11 @@ def estimate(sitting: Sitting, needs_judges: bool) -> dict[str, Any]:
         seats = [seat for judge in brief.rule.weighting.judges for seat in seats if seat.name == judge]
         first = seats[:1]
     attacker = [panel.falsifier or by_grade(seats)[-1]] if seats and brief.options.falsifier else []
+    extra = [*attacker, *(by_grade(seats)[-1:] if brief.options.answer_first else ())]
     dearest = sorted(panel.everyone, key=lambda seat: -seat.price.output if seat.price else 0)
     checkers = dearest[:_CHECKERS] if seats and brief.options.factcheck and len(dearest) > 1 else []
     debates = brief.debate_rounds if len(seats) > 1 else 0
-    worst = [*(seat for seat in first if seat not in seats), *seats * (1 + debates), *attacker, *checkers]
+    worst = [*(seat for seat in first if seat not in seats), *seats * (1 + debates), *extra, *checkers]
     asked_for_parts = [prompts.review(replace(sitting, part=part)) for part in brief.parts]
 
     def cost(asked: Sequence[Seat], at_cap: bool) -> float | None:
@@ -51,8 +52,8 @@ def estimate(sitting: Sitting, needs_judges: bool) -> dict[str, Any]:
         "parts": len(brief.parts),
         "prompt_tokens": sum(map(estimate_tokens, asked_for_parts)),
         "api_calls": 0,
-        "likely_calls": (len(first) + len(attacker)) * len(brief.parts),
-        "likely_cost_usd": cost([*first, *attacker], at_cap=False),
+        "likely_calls": (len(first) + len(extra)) * len(brief.parts),
+        "likely_cost_usd": cost([*first, *extra], at_cap=False),
         "max_calls": len(worst) * len(brief.parts),
         "max_cost_usd": cost(worst, at_cap=True),
         "notes": list(brief.notes),

@@ -30,7 +30,7 @@ _ADVICE = ("advice", "advisory", "minor", "low", "info", "nit", "suggestion", "w
 def schema(rubric: Rubric, max_issues: int | None) -> dict[str, Any]:
     keys = [clause.key for clause in rubric.clauses]
     bound = {"maxItems": max_issues} if max_issues else {}
-    issue = object_schema(**_ISSUE, **({"clause": choice_schema(*keys, "none")} if keys else {}))
+    issue = object_schema(**_ISSUE, **({"clause": choice_schema("none", *keys)} if keys else {}))
     asked = {"clauses": object_schema(**dict.fromkeys(keys, choice_schema(*clauses.STATUSES)))} if keys else {}
     asked["issues"] = {"type": "array", "items": issue, **bound}
     if rubric.has_commitments:

@@ -19,7 +19,7 @@ TIER_GRADES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Panel:
     seats: tuple[Seat, ...] = ()
     screen: Seat | None = None
@@ -47,18 +47,22 @@ def convene(options: Options, settings: Settings, screen_by_default: bool = True
     usual = screen_by_default and not options.judges and tier != "strict" and settings.get("current.screen_enabled")
     screen = falsifier = None
     if usual if options.screen is None else options.screen:
-        screen = _chosen("current.screen_model", seats, settings) or by_grade(seats)[0]
+        screen = _chosen("current.screen_model", options, settings) or by_grade(seats)[0]
     if options.falsifier:
         outsiders = [seat for seat in pool if seat.family not in {seated.family for seated in seats}]
-        falsifier = _chosen("current.falsifier_model", seats, settings) or next(reversed(by_grade(outsiders)), None)
+        falsifier = _chosen("current.falsifier_model", options, settings) or next(reversed(by_grade(outsiders)), None)
     notes = []
     if not named and len(seats) < len(TIER_GRADES[tier]):
         notes.append(
             f"The {tier} tier has {count(len(seats), 'seat')} in place of {len(TIER_GRADES[tier])}, for want of "
             "vendors. Add another vendor's key with `mjc setup`."
         )
-    limited = [replace(seat, concurrency=seat.concurrency or options.concurrency) for seat in seats]
-    return Panel(tuple(limited), next((s for s in limited if s == screen), screen), falsifier, tuple(notes))
+
+    def limited(seat: Seat) -> Seat:
+        stand_ins = tuple(map(limited, seat.siblings))
+        return replace(seat, concurrency=seat.concurrency or options.concurrency, siblings=stand_ins)
+
+    return Panel(tuple(map(limited, seats)), screen and limited(screen), falsifier and limited(falsifier), tuple(notes))
 
 
 def by_grade(seats: Sequence[Seat]) -> list[Seat]:
@@ -66,9 +70,9 @@ def by_grade(seats: Sequence[Seat]) -> list[Seat]:
     return sorted(seats, key=lambda seat: ("budget", None, "flagship").index(seat.grade))
 
 
-def _chosen(setting: str, seats: Sequence[Seat], settings: Settings) -> Seat | None:
-    name = settings.get(setting)
-    return next((seat for seat in seats if seat.name == name), None) or (seat_for(name, settings) if name else None)
+def _chosen(setting: str, options: Options, settings: Settings) -> Seat | None:
+    seat = seat_for(settings.get(setting), settings) if settings.get(setting) else None
+    return None if seat is None or seat.family in options.avoid_families else seat
 
 
 def _candidates(settings: Settings) -> list[Seat]:

@@ -23,7 +23,7 @@ class Part(NamedTuple):
     caution: str = ""  # tells judges what they are not seeing
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Brief:
     """A review as resolved before any call: the masked case, and every choice made for it."""
 
@@ -40,7 +40,7 @@ class Brief:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sitting:
     """A review under way."""
 
@@ -60,7 +60,7 @@ class Sitting:
         return self.part.case if self.part else self.brief.case
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Hearing:
     """Where a review stands. Each stage takes one and returns the next."""
 

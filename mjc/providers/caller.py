@@ -37,7 +37,7 @@ class Unreadable(Exception):
     """Raised by a job's `read` when the reply is not an answer; the message says why."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Job(Generic[T]):
     seat: Seat
     stage: str
@@ -47,7 +47,7 @@ class Job(Generic[T]):
     max_tokens: int | None = None  # the seat's own when absent
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Answer(Generic[T]):
     asked: Seat
     seat: Seat  # who really answered

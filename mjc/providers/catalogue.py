@@ -25,7 +25,7 @@ _MONEY_CODES = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Provider:
     name: str
     base_url: str

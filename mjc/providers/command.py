@@ -21,7 +21,7 @@ INSIDE_JUDGE = "MJC_INSIDE_JUDGE"  # set for the program, so that an agent actin
 _POLL_S = 0.01
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Command:
     argv: tuple[str, ...]
     folder: Path | None  # None: an empty one, where an agent finds no project to obey

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from mjc.providers import http
 from mjc.providers.catalogue import Provider
 from mjc.providers.deadline import Deadline
 from mjc.providers.dialects import DIALECTS
@@ -18,11 +17,11 @@ T = TypeVar("T")
 _USUAL_CONTEXTS = frozenset(2**power for power in range(11, 19))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Endpoint:
     provider: Provider
     model: str
-    key: str | None = field(repr=False)
+    key: str | None
 
     def complete(self, request: Request, deadline: Deadline) -> Completion:
         dialect = DIALECTS[self.provider.dialect]
@@ -50,6 +49,8 @@ class Endpoint:
         deadline: Deadline,
         request: Request | None = None,
     ) -> T:
+        from mjc.providers import http  # a cache hit needs neither HTTP nor TLS
+
         base, mark, query = self.provider.base_url.partition("?")
         headers = {"Content-Type": "application/json", **DIALECTS[self.provider.dialect].headers(self.key)}
         response = http.fetch(base + path + mark + query, deadline, headers, body)

@@ -57,7 +57,7 @@ class Price(NamedTuple):
         return ((prompt_tokens - cached) * self.input + cached * self.cached + completion_tokens * self.output) / 1e6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Seat:
     name: str
     family: str

@@ -17,7 +17,7 @@ from mjc.text import digest
 _FREE = Price(0, 0, 0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class _InProcess:
     answer: Callable[[str], Any]
 
