@@ -81,6 +81,10 @@ def _moved(finding: Finding, by: int) -> Finding:
 
 def _issue(finding: Finding, text: str) -> Issue:
     (start, end), edit = finding.span, finding.edit
+    if text[end : end + 1] in (")", "）") and sum(map(text[start:end].count, "(（")) > sum(
+        map(text[start:end].count, ")）")
+    ):
+        end += 1
     return Issue(
         type={"injection": "risk", "source": "hallucination"}.get(finding.check, "factual_error"),
         severity="blocking" if finding.certain else "advice",

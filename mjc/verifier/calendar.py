@@ -43,7 +43,7 @@ def _missing(date: Date, sentence: Sentence) -> Finding | None:
         sentence.lower[date.start : date.end],
         sentence.lower[date.end :],
     )
-    if month > 12 or day > 32 + 7 * bool(year and re.search("[a-z月]", written)) or sentence.mentions(_UNUSABLE):
+    if day > 32 + 7 * bool(year and re.search("[a-z月]", written)) or sentence.mentions(_UNUSABLE):
         return None
     if month == 2 and day == 29 and year % 4 == 0 and year < 1800:
         return None  # a leap year in the Julian calendar
@@ -58,6 +58,10 @@ def _missing(date: Date, sentence: Sentence) -> Finding | None:
             return None
     if "月" in written and month == 2 and day == 30 and not re.search("[0-9]", written):
         return None  # the lunar calendar has 二月三十
+    if month > 12:  # only 2024年13月1日 is read so; 2024-13-01 may put the day first
+        return (
+            Finding("date", (date.start, date.end), "This date does not exist: a year has 12 months.") if year else None
+        )
     last = days_in(year, month)
     name = MONTHS[month - 1].title() + (f" {year}" if year and month == 2 else "")
     said = f"This date does not exist: {name} has {'at most ' if month == 2 and not year else ''}{last} days."
@@ -73,9 +77,9 @@ def _weekday(date: Date, days: list[Day], sentence: Sentence) -> Finding | None:
     before = re.compile(_BEFORE).search(lower, max(0, date.start - 20), date.start)
     after = re.compile(_AFTER).match(lower, date.end)
     if not lower.isascii():
-        after = after or re.compile(rf" *[(,，]? *(?:这天|当天|那天)?(?:是|为)?{_CHINESE_NAME}(?![次期年个])").match(
-            lower, date.end
-        )
+        after = after or re.compile(
+            rf" *[(,，]? *(?:这天|当天|那天)?(?:是|为)?{_CHINESE_NAME}(?![次期年个前后报]|[之以]前)"
+        ).match(lower, date.end)
         before = before or re.compile(rf"{_CHINESE_NAME} *[(,，]? *$").search(lower, max(0, date.start - 8), date.start)
     matches = [
         match

@@ -157,6 +157,8 @@ def _stated_after(pair: re.Match[str], text: str) -> Claim | None:
             or not BREAKS.isdisjoint(words[: len(words) - len(kept)])
         ):
             return None
+        if kept[0] in DIRECTIONS and (len(kept) < len(words) or len(match["tail"].split()) > 1):
+            return None  # "on sales up 8%"
         link = " ".join(kept) + " "
     elif match:
         link = match["link"]
@@ -176,7 +178,11 @@ def _stated_after(pair: re.Match[str], text: str) -> Claim | None:
     subject = re.match(r" in (?:the |our |its )?([a-z]+)", rest)
     if not re.match(_CLOSES, rest) and not (subject and subject[1][:4] in text[: match.end("tail")] + " price cost"):
         return None
-    return _claim(pair, match, (pair.start(), end), word or signed or "change")
+    claim = _claim(pair, match, (pair.start(), end), word or signed or "change")
+    if claim.word == "change" and len(led) == 1:  # the verb gives the direction: "fell from 80 to 60, a 25% change"
+        verb = led.pop()
+        return claim._replace(word=verb, direction=DIRECTIONS[verb], span=(text.rindex(verb, 0, pair.start()), end))
+    return claim
 
 
 def _while_filler(words: Iterator[str]) -> Iterator[str]:

@@ -65,7 +65,7 @@ def _judge(claim: Claim, sentence: Sentence) -> Finding | None:
     )
     fits = [_fits(a, b, size, step, in_points) for a, b in orders]
     if any(fit and direction * (b.value - a.value) >= 0 for fit, (a, b) in zip(fits, orders)):
-        return None
+        return None if in_points or claim.reversible else _wrong_base_lead(claim, sentence, before, after, size)
     if (
         not in_points
         and claim.after < claim.stated < claim.before
@@ -90,6 +90,17 @@ def _judge(claim: Claim, sentence: Sentence) -> Finding | None:
     return _finding(claim, sentence, before, after, direction, size)
 
 
+def _wrong_base_lead(claim: Claim, sentence: Sentence, before: Number, after: Number, size: Fraction) -> Finding | None:
+    """From 1.2M to 1.5M can be 20% once rounding is undone, but 20% is also just what the wrong base gives."""
+    gap = abs(after.value - before.value) * 100
+    if not after.value or gap / after.value != size or abs(gap / before.value - size) < 2 or not claim.direction:
+        return None
+    finding = _finding(claim, sentence, before, after, claim.direction, size)
+    return finding._replace(
+        description=f"{finding.description} Only rounding of the two could explain it.", certain=False
+    )
+
+
 def _comparable(claim: Claim, shape: Shape) -> tuple[Number, Number] | None:
     """The two ends in one unit and scale, if they measure one thing."""
     before, after = shape.numbers[claim.before], shape.numbers[claim.after]
@@ -98,6 +109,10 @@ def _comparable(claim: Claim, shape: Shape) -> tuple[Number, Number] | None:
         or after.value < 0
         or (could_be_year(before) and could_be_year(after) and abs(after.value - before.value) < 100)
     ):
+        return None
+    if claim.after < claim.before and could_be_year(before) and 1980 < before.value < 2050:
+        return None  # up 10% from 2019
+    if claim.reversible and re.search(r"\b(?:plan|target|budget|forecast|expect|estimate|goal|score)", shape.text):
         return None
     if before.percent != after.percent or (before.currency and after.currency and before.currency != after.currency):
         return None
@@ -147,7 +162,7 @@ def _comparable(claim: Claim, shape: Shape) -> tuple[Number, Number] | None:
 def _blur(number: Number, size: Fraction) -> Fraction:
     """How far the true figure may be from the one shown. Counts and prices are exact; 1.2M is not."""
     if number.scale == 1:
-        exact = number.step >= 1 or (number.currency and number.step == Fraction(1, 100))
+        exact = number.step >= 1 or (number.currency and number.step == Fraction(1, 100) and number.value >= 1)
         return Fraction(0) if exact else number.step / 2
     # Beside a round percentage, "2 million" means 2.0 million.
     return number.step / (
@@ -180,7 +195,7 @@ def _finding(
     shown = right / per_unit
     places = 1 if shown >= 1 else 2
     shown = shown if (shown * 100).denominator == 1 else round(shown, places + (stated.step < Fraction(1, 10)))
-    amount = f"{spell(right)} percentage points" if in_points else f"{spell(shown * per_unit)}%"
+    amount = f"{spell(right)} percentage point{'s' * (right != 1)}" if in_points else f"{spell(shown * per_unit)}%"
     start, end = (sentence.quoted(number.start, number.end) for number in ends)
     said = (
         f"From {start} to {end} is {'an increase' if gap > 0 else 'a decrease'} of {amount}"
@@ -192,7 +207,7 @@ def _finding(
     if wrong_way:
         said += f", not {'an increase' if direction > 0 else 'a decrease'}"
     elif points_as_percent:
-        said += f", or {spell(abs(gap))} percentage points"
+        said += f", or {spell(abs(gap))} percentage point{'s' * (abs(gap) != 1)}"
     else:
         said += f", not {spell(size)}{'' if in_points else '%'}"
         if after.value and not in_points and rounds_to(abs(gap) / after.value * 100, size, stated.step):

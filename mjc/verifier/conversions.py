@@ -37,6 +37,9 @@ _WORKING = {
     ("year", "day"): (250, 252, 260),
     ("year", "hour"): (2000, 2080),
 }
+_DIFFERENCE = (
+    r"differ|chang|ris[ei]|rose|drop|f[ae]ll|[id][ne]creas|warm|cool|interval|degree\b|\bby\b|delta|range|[差升降变每]"
+)
 _CLOSES = (
     r"$|[.,;:)。!|—]| ?\n| ?[-–(|=]| (?:and|so|or|but|exactly|long|tall|high|wide|in total|total|which|because|since"
     r"|of (?:data|storage))\b|[的整]"
@@ -175,7 +178,8 @@ def _converted(given: Amount, stated: Amount, sentence: Sentence) -> Iterator[tu
         (size, zero), (other_size, other_zero) = scales[given.unit.system], scales[stated.unit.system]
         ratio = size / other_size
         yield (given.value - zero) * ratio + other_zero, ratio
-        yield given.value * ratio, ratio  # a difference of temperature
+        if "(" in sentence.text or sentence.mentions(_DIFFERENCE, 120):
+            yield given.value * ratio, ratio
         if "K" in (given.unit.system, stated.unit.system):
             yield (given.value - int(zero)) * ratio + int(other_zero), ratio
         return

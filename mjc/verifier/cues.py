@@ -39,7 +39,7 @@ _MONTHS = wordset(
     "jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 _WEEKDAYS = _cues("mon tue wed thu fri sat sun 周 星期 礼拜")
-_MONTH_ENDS = _cues("29 30 31 32 33 35 十")
+_MONTH_ENDS = _cues("29 30 31 32 33 35 十 13月 14月")
 _UNITS = wordset(
     "nm mm cm km m meter metre kilometer kilometre centimeter centimetre millimeter millimetre inch inche foot feet "
     "ft yard yd mile mi mg g gram milligram kilogram kilo kg tonne ton ounce oz pound lb stone ml l liter litre "

@@ -30,8 +30,11 @@ _TOOK = (
 _SPANS = (
     rf"{_RANGE}(?: inclusive|, inclusive,?| utc| gmt| [ecmp][sd]?t)?"
     rf"(?:[,.;:]? ?[—–-]? ?\(?{_TOOK} {_EXACTLY}|[,:] (?:or )?| ?\(| ?[—–|] ?| - ){_EXACTLY}(?:an? )?L",
-    rf"{_EVENTS},? (?:after {_EXACTLY}L|{_EXACTLY}L(?= later))",
-    rf"(?:\b(?:are|is|were|was|took|takes|lasted|lasts|ran|runs|spans|spanned|ran for|runs for|the|for) ){_EXACTLY}L"
+    rf"{_EVENTS},? after {_EXACTLY}L",
+    rf"A(?:[,;]| and|, and|,? then)(?: [a-z-]+){{1,5}} B(?:, | \(){_EXACTLY}L later(?=$|[.,;)]| ?\n)",
+    r"从?A(?:到|至)B(?:的|这)L(?:间|里|中|期间)",
+    r"(?:\b(?:are|is|it's|that's|were|was|took|takes|lasted|lasts|ran|runs|spans|spanned|ran for|runs for|the"
+    rf"|for) ){_EXACTLY}L"
     rf"(?:,| long,?|:)? \(?(?:from A{_TO}B)",
     rf"(?:there (?:are|were)|that's|it is|it's|the) {_EXACTLY}L between A and B",
     r"\bL(?: (?:passed|elapsed)) (?:between A and B|from A to B)",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -18,6 +19,7 @@ _LABEL = (
     r"(?i)(?:passages?|steps?|sources?|figure|table|section|question|option|part|\[|#|第)"
     r"(?: ?\d+(?:,|, and| and| &))* ?$"
 )
+_MAX_SEARCHES = 500  # each reads all the sources
 _CHUNK = 50_000
 
 
@@ -73,11 +75,11 @@ def unsupported(uncoded: str, readable: str, sources: Sequence[str]) -> Iterator
 
 
 def _missing(uncoded: str, readable: str, held: _Held) -> Iterator[tuple[Span, str, str]]:
-    for match in re.finditer(_URL, uncoded):
+    for match in itertools.islice(re.finditer(_URL, uncoded), _MAX_SEARCHES):
         address = match[0].rstrip(".,;:!?*_")
         if re.sub(r"^(?:https?://)?(?:www\.)?|#.*|/$", "", address.lower()) not in held.lower:
             yield (match.start(), match.start() + len(address)), address, "address"
-    for match in re.finditer(_QUOTATION, readable):
+    for match in itertools.islice(re.finditer(_QUOTATION, readable), _MAX_SEARCHES):
         quoted = match[match.lastindex or 0]
         long_enough = len(quoted.split()) > 3 or sum(sign >= "\u4e00" for sign in quoted) > 5
         if long_enough and not all(_letters(piece) in held.words for piece in re.split(r"\.\.\.|…+|\[[^]]*\]", quoted)):

@@ -54,6 +54,8 @@ def check(sentence: Sentence) -> Iterator[Finding]:
     for pattern in _BARE[: 3 if text.isascii() else 4]:
         for match in re.finditer(pattern, text):
             places = [at for at in range(*match.span("list")) if at in shape.numbers]
+            if len(places) > 2 and re.match(r"N ?[^ ,、]+,", text[places[0] :]) and text[places[1] + 1] in ",、":
+                del places[0]  # "three scores, 70, 80 and 90"
             seen.add(match.start("stated"))
             if _is_whole_list(match, places, shape):
                 yield from _judge(match["kind"], places, match.start("stated"), match.span(), sentence)
@@ -68,12 +70,12 @@ def _is_whole_list(match: re.Match[str], places: list[int], shape: Shape) -> boo
     text, numbers = shape.text, [shape.numbers[at] for at in places]
     if re.search(
         r"[NPXFRD](?: ?[^ ]{1,12}){0,3}?(?:,|, and| and|[、和与及]) ?$|[-+*/×=] $",
-        text[max(2, places[0] - 40) : places[0]],
+        text[max(2, match.start("list") - 40) : match.start("list")],
     ):
         return False
     if re.search(
         r"(?:\b(?:[a-z]*(?:row|column|step|item|week|day|table|question|chapter|section|grade|group|line|page|room"
-        r"|phase|level|age|year)s?)|第) ?$",
+        r"|phase|level|aged?|year)s?)|第) ?$",
         text[max(0, places[0] - 16) : places[0]],
     ):
         return False

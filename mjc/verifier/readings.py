@@ -47,12 +47,13 @@ def _readings(equation: Equation, sentence: Sentence) -> Iterator[Reading]:
     numbers = [term.number for term in terms if term.number]
     signs = [sign for term in terms for sign in term.signs]
     informal = any(n.currency or n.percent for n in numbers) or any(part.words for part in equation.left.parts)
+    cramped = informal or any(sign.end == b.start for term in terms for sign, b in zip(term.signs, term.parts[1:]))
     orders = ["usual"]
     if any(len(term.signs) > 1 for term in terms):
         orders += ["fractions", "spacing"]
         orders += ["written"] if informal or any(sign.text.isalpha() for sign in signs) else []
         orders += ["divisor"] if [sign.text for sign in signs].count("/") > 1 else []
-        orders += ["bar"] if any(sign.text in ("/", "of") for sign in signs) else []
+        orders += ["bar"] if cramped and any(sign.text in ("/", "of") for sign in signs) else []
     bracketed = any(
         term.kind == "sum" and not term.signs and term.parts[0].number
         for term in terms[1:]

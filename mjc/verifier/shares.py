@@ -117,12 +117,13 @@ def _is_about_the_ratio(match: re.Match[str], whole: Number) -> bool:
     before, words = text[: match.start()], named.get("words") or ""
     if re.search(
         r"\b(?:step|page|part|phase|day|week|chapter|stage|item|task|question|round|epoch|batch|slide|level|top"
-        r"|rank(?:ed|s)?|figure|table|attempt) $|[#+*/×=-] ?$|N $",
+        r"|rank(?:ed|s)?|figure|table|attempt|progress|used|using|rated|rating):? $|[#+*/×=-] ?$|N $",
         before[-12:],
     ) and before.strip() not in ("-", "*", "+"):
         return False
     if re.search(
-        r"\b(?:and|but|while|with|by|than|least|above|below|over|under|up|down|stars|target|threshold|goal|scored?|had"
+        r"\b(?:and|but|while|with|by|than|least|above|below|over|under|up|down|stars|full|target|threshold|goal|scored?"
+        r"|had"
         r"|have|has|got|rose|fell|grew|to|at)\b|[增降涨跌超]",
         words,
     ) or (could_be_year(whole) and not words):

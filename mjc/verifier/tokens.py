@@ -56,10 +56,11 @@ class Token(NamedTuple):
 
 def tokenize(sentence: Sentence) -> list[Token]:
     tokens = _in_context(list(_flat(sentence)), sentence.lower)
-    bullet = sentence.lower.lstrip().startswith(("- ", "* ", "+ ", "– ")) and not sentence.follows(
-        r"^[^-*+=:]*[0-9] *\n$"
-    )
-    return _nested(tokens[bullet:])
+    bullet = sentence.lower.lstrip().startswith(("- ", "* ", "+ ", "– "))
+    if len(re.findall("[0-9]·[0-9]", sentence.text)) > 1:  # some journals set the decimal point so
+        return []
+    continues = bullet and sentence.follows(r"^ *[$0-9(][^=:a-zA-Z]*[0-9)] *\n$")
+    return [] if continues else _nested(tokens[bullet:])
 
 
 def _flat(sentence: Sentence) -> Iterator[Token]:

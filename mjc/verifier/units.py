@@ -83,7 +83,7 @@ temperature F 1 °f ℉ fahrenheit 华氏度
 temperature K 1 kelvin 开尔文
 """
 _NAME = r"[ -]?(?:(?:degrees?|deg\.?) ?|° ?|(?:full|whole|calendar) )?([a-zµμ]+(?:/[hs]\b)?|[℃℉])"
-_PARTS = r"(?:,? and |,? |零|又)?N"
+_PARTS = r"(?: and |,? |零|又)?N"
 
 
 class Unit(NamedTuple):
@@ -152,7 +152,7 @@ def unit_at(shape: str, at: int) -> tuple[Unit | None, int]:
     match = re.compile(_NAME).match(shape, at)
     if not match:
         return None, at
-    if match[1] in ("c", "f", "k") and (match[1] == "k" or match.start(1) > at + 1 or "°" in match[0]):
+    if match[1] in ("c", "f", "k"):
         return named("kelvin" if match[1] == "k" else f"°{match[1]}"), match.end()
     if match[1] == "in" and re.compile(r"$|[.,)]| [=(]| is\b").match(shape, match.end()):
         return named("inch"), match.end()
@@ -169,6 +169,10 @@ def amounts(shape: Shape) -> Iterator[Amount]:
             yield amount
 
 
+def _is_smaller(unit: Unit, other: Unit) -> bool:
+    return (unit.dimension, unit.system) == (other.dimension, other.system) and unit.sizes[0] < other.sizes[0]
+
+
 def amount_at(shape: Shape, start: int) -> Amount | None:
     text, at, end = shape.text, start, start
     parts: list[tuple[Number, Unit]] = []
@@ -178,7 +182,7 @@ def amount_at(shape: Shape, start: int) -> Amount | None:
         unit, after = unit_at(text, half.end() if half else at + 1)
         if parts and unit and unit.name == "meter" and parts[-1][1].name == "hour":
             unit = named("minute")  # 1h 30m
-        if not unit or (parts and (unit.dimension != parts[-1][1].dimension or unit.sizes[0] >= parts[-1][1].sizes[0])):
+        if not unit or (parts and (not _is_smaller(unit, parts[-1][1]))):
             break
         if not half and (half := re.compile(" and a half|半").match(text, after)):
             after = half.end()
