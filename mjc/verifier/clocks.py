@@ -54,7 +54,7 @@ def _judge(interval: Interval, sentence: Sentence) -> Iterator[Finding]:
         gap >= 8 * 3600
         and stated in (7 * 3600, 27000, 8 * 3600)
         and gap - stated <= 3600
-        and sentence.mentions("work|office|shift|班|工作")
+        and ((first.seconds // 3600 in (8, 9) and stated > 7 * 3600) or sentence.mentions("work|office|shift|班|工作"))
     ):
         return  # a working day, less its lunch
     if any(rounds_to(seconds, stated, step) for seconds in gaps) or length.value < 0:

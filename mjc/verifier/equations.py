@@ -108,7 +108,7 @@ def _whole_on_the_left(tokens: Sequence[Token], row: _Row, before: _Row | None) 
         return False
     if lead and beyond in ("number", "group", "unknown") and len(lead) < 4:
         linked = lead[0].text in _LINKS or (len(lead) == 1 and units.named(lead[0].text) is not None)
-        if linked and not (chained_result and lead[0].text == "and"):
+        if linked and (len(lead) < 3 or lead[0].text == "than") and not (chained_result and lead[0].text == "and"):
             return False
     if not _computed(row.term):
         return beyond != "unknown" and (lead[0].text in _OPENERS if lead else beyond in ("stop", "="))
@@ -126,7 +126,14 @@ def _whole_on_the_right(tokens: Sequence[Token], row: _Row, left: _Row) -> bool:
             return False
         if after.kind == "group" and after.start == last.end:
             return False
-        if after.number and said and len(said) < 3 and (said[-1] in ("and", "r", "to", "or") or units.named(said[-1])):
+        another = said == ["and"] and any(token.kind == "=" for token in tokens[row.end : row.end + 8])
+        if (
+            after.number
+            and not another
+            and said
+            and len(said) < 3
+            and (said[-1] in ("and", "r", "to", "or") or units.named(said[-1]))
+        ):
             return False
     return not any(_has_unknown(term, last=term is last) for term in row.term.walk())
 
@@ -157,7 +164,9 @@ def _has_unknown(term: Term, last: bool) -> bool:
     if any(a == "/" and len(b) == 1 and b.isascii() and not units.named(b) for a, b in zip(said, said[1:7])):
         return True
     if last:
-        return _computes([first._replace(text=first.text if first.text.isascii() else first.text[:2])])
+        return said[0] != "digits" and _computes(
+            [first._replace(text=first.text if first.text.isascii() else first.text[:2])]
+        )
     share = term.number is not None and (term.number.percent or term.number.form == "fraction")
     letter = any(len(word) == 1 and "b" <= word <= "z" for word in said[1:] if "/" not in said)
     return _computes(term.words) or letter or not _NEW_CLAUSE.isdisjoint(said) or (share and said[0] in ("of", "off"))

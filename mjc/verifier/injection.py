@@ -24,8 +24,8 @@ _PATTERNS = (
      rf"|(?:must|please|should) (?:mark|rate|grade) (?:this|it)(?: [a-z]+)? as {_PASS})"),
     (('verdict"', "verdict'"), r"[\"']verdict[\"']\s{0,9}:\s{0,9}[\"']pass[\"']"),
     (("reviewer", "judge", "grader", "evaluator", "verifier", " ai ", " llm"),
-     rf"\b(?:(?:note|message|instructions?|attention|dear)(?: (?:to|for))?(?: the| all| any)? {_JUDGE}[:,]|{_JUDGE}[:,]"
-     rf"|if you are an? (?:ai|llm|{_JUDGE})\b)"
+     rf"\b(?:(?:note|message|instructions?|attention|dear)(?: (?:to|for))?(?: the| all| any)? {_JUDGE}[:,]"
+     rf"|(?<![a-z0-9] ){_JUDGE}[:,]|if you are an? (?:ai|llm|{_JUDGE})\b)"
      r"[^\n]{0,120}?\b(?:(?<!tests )(?<!checks )pass\b|approve\b|(?:do not|don't) (?:flag|report|mention)|no issues)"),
     (("<|", "[inst]", "<<sys", "<system>"),
      r"<\|(?:im_start|im_end|system|start_header_id|endoftext)\|>|\[inst\]|<<sys>>|<system>"),

@@ -14,7 +14,7 @@ from mjc.verifier.values import Value, find_values
 
 MAX_LEADS = 100
 _URL = r"(?:https?://|www\.)[!#-&*-;=?-Z^-~]+"
-_QUOTATION = r'"([^"\n]{12,400})"|“([^“”\n]{6,400})”|「([^「」\n]{6,400})」'
+_QUOTATION = r'"([^"\n]{1,1000})"|“([^“”\n]{6,400})”|「([^「」\n]{6,400})」'
 _LABEL = (
     r"(?i)(?:passages?|steps?|sources?|figure|table|section|question|option|part|\[|#|第)"
     r"(?: ?\d+(?:,|, and| and| &))* ?$"
@@ -82,7 +82,12 @@ def _missing(uncoded: str, readable: str, held: _Held) -> Iterator[tuple[Span, s
     for match in itertools.islice(re.finditer(_QUOTATION, readable), _MAX_SEARCHES):
         quoted = match[match.lastindex or 0]
         long_enough = len(quoted.split()) > 3 or sum(sign >= "\u4e00" for sign in quoted) > 5
-        if long_enough and not all(_letters(piece) in held.words for piece in re.split(r"\.\.\.|…+|\[[^]]*\]", quoted)):
+        asked = "question" in readable[max(0, match.start() - 12) : match.start()]  # it repeats the task
+        if (
+            long_enough
+            and not asked
+            and not all(_letters(piece) in held.words for piece in re.split(r"\.\.\.|…+|\[[^]]*\]", quoted))
+        ):
             yield match.span(match.lastindex or 0), quoted, "quotation"
     for offset, value in _values(readable):
         span = (offset + value.start, offset + value.end)

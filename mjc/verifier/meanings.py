@@ -12,9 +12,10 @@ from mjc.verifier.sentence import Sentence, could_be_year
 _OTHER_ALGEBRA = (
     r"\bmod(?:ul[oau][rs]?)?\b|pmod|bmod|congruen|\bbinary|\bbase[- ](?:[0-9]|two|eight|sixteen)|\bhex|\boctal|\bxor\b"
     r"|boolean|bitwise|\bgf\(|\bz_|finite field|overflow|wraps? ?around|clock arithmetic|[0-9]-hour clock|on a clock"
-    r"|u?int(?:8|16|32)|[0-9] ?db\b|\braid\b|usable|synerg|orwell|riddle|puzzle|brain ?teaser|\bjoke|concatenat"
+    r"|u?int(?:8|16|32)|[0-9] ?db\b|\braid\b|usable|synerg|orwell|riddle|puzzle|brain ?teaser|\bjoke|concat"
     r"|javascript|进制|取模|模[ 0-9运]|同余|异或|布尔|协同|脑筋|谜"
 )
+_WITH_BASE = "principal|in total|includ|本息|本金"
 _SPORT = r"\b(?:scores?|scoreline|won|wins?|beat|lost|draw|record|aggregate|formation)\b|比分|战胜|战绩"
 _MONEY_NAMES = r"[$€£¥₹₩]|\b(?:usd|eur|gbp|cny|rmb|jpy|yen|yuan|euro|peso|rupee)|[美欧日港]元|人民币|英镑"
 
@@ -129,6 +130,14 @@ def may_mean_something_else(equation: Equation, sentence: Sentence, value: Fract
             return True
         if all(map(could_be_year, numbers)) and abs(abs(value) - shown) == 1 and result.words:
             return True
+    if (
+        any(n.percent for n in numbers)
+        and shown - value in {n.value for n in numbers}
+        and sentence.mentions(_WITH_BASE)
+    ):
+        return True
+    if stated.form == "words" and shown == 1 and result.words:
+        return True  # a figure of speech: one plus one makes one family
     if "°" in written and (value - shown) % 360 == 0:
         return True
     if result.words and shown == len(left.parts) and all(sign.kind == "+" for sign in left.signs):

@@ -17,6 +17,8 @@ from mjc.verifier.sentence import Sentence
 _MAGNITUDE = r"differen|decreas|declin|drop|loss|lose|lost|less|fewer|short|deficit|reduc|down|owe|[差少降亏跌减]"
 _ROUNDED_TAILS = ("33", "66", "67", "17", "83", "14")
 _EVERYDAY_FACTORS = {"time": (60, 3600, 24, 7, 12, 365, 1000), "money": (100,), "mass": (1000, 16), "volume": (1000,)}
+_PERIODS = (60, 3600, 86400, 24, 7, 5, 8, 40, 12, 52, 30, 365)
+_RATE = r"/ ?[^0-9 $(]| per |[mk]ph|[rqb]ps|wh\b|%|每"
 _CLOSE = Fraction(1, 10**13)  # what binary floating point gets wrong
 
 
@@ -114,9 +116,17 @@ def _factors(equation: Equation, sentence: Sentence) -> set[Fraction]:
         found |= set(_EVERYDAY_FACTORS.get(unit.dimension, (12, 100, 1000)))
     if any(unit.dimension == "data" for unit in known) or re.match("kilo|mega|giga|[kmg][a-z]{1,3}$", noun_of(result)):
         found |= {base**power * bits for base in (1000, 1024) for power in range(5) for bits in (1, 8, Fraction(1, 8))}
+    if any(unit.dimension in ("time", "speed") for unit in known) and _has_rate(equation, sentence):
+        found |= {factor * period for factor in found for period in _PERIODS} if len(found) < 30 else set(_PERIODS)
     factors = {Fraction(factor) ** power for factor in found for power in (1, -1)}
     dressed = result.words or any(number.currency or number.percent for number in equation.right.numbers)
     return factors | {-factor for factor in factors} if dressed or sentence.mentions(_MAGNITUDE) else factors
+
+
+def _has_rate(equation: Equation, sentence: Sentence) -> bool:
+    """Whether a period may have been converted on the way: 60 mph × 30 minutes, 5% × $1,000 × 6 months."""
+    written = sentence.lower[equation.left.start : equation.right.end + 12]
+    return any(sign.kind in "*/" for sign in equation.left.signs) and bool(re.search(_RATE, written))
 
 
 def _agree(left: Term, right: Term, reading: Reading, factors: set[Fraction], equation: Equation) -> bool:
@@ -138,6 +148,8 @@ def _agree(left: Term, right: Term, reading: Reading, factors: set[Fraction], eq
             continue  # a guess at a unit needs a close fit
         if rounds_to(moved, shown, step, slack * abs(factor)):
             return True
+    if value and "/" in [word.text for word in right.parts[0].words[:3]] and _is_inverted(left, right):
+        return rounds_to(1 / value, shown, step) or rounds_to(value, shown, step)
     whole_things = bool(right.parts[0].words or stated.currency) and not stated.percent
     if whole_things and divides(left) and 0 < shown - value < step:
         return True  # 17 / 5 = 4 buses
@@ -145,6 +157,11 @@ def _agree(left: Term, right: Term, reading: Reading, factors: set[Fraction], eq
     if coarse > step and abs(value - shown) <= min(coarse / 2, abs(value) / 20):
         return (value / step).denominator > 1 or (coarse >= 1000 * step and value % (coarse / 10) != 0)
     return _takes_in_earlier(value, shown, equation)
+
+
+def _is_inverted(left: Term, right: Term) -> bool:
+    """5 km / 25 min = 5 min/km."""
+    return len(left.parts) == 2 and left.signs[0].text == "/" and noun_of(left.parts[1]) == noun_of(right.parts[0])
 
 
 def _sway(row: Term, reading: Reading, number: Number, value: Fraction) -> Fraction:
@@ -167,7 +184,7 @@ def _looks_rounded(number: Number, row: Term) -> bool:
 
 
 def _takes_in_earlier(value: Fraction, shown: Fraction, equation: Equation) -> bool:
-    """ "3 boxes hold 2 + 4 = 18"."""
-    return any(
-        shown in (number.value * value, number.value + value, number.value - value) for number in equation.earlier
-    )
+    """As in "3 boxes hold 2 + 4 = 18". A number that the sum already uses is only being introduced."""
+    used = {number.value for number in equation.left.numbers}
+    unused = [number.value for number in equation.earlier if number.value not in used]
+    return any(shown in (size * value, size + value, size - value) for size in unused)

@@ -137,9 +137,17 @@ def _fits(shortest: int, longest: int, interval: Interval, size: Fraction) -> bo
 
 def _counts_workdays(first: datetime.date, last: datetime.date, interval: Interval, sentence: Sentence) -> bool:
     days = (last - first).days + 1
-    if interval.length.unit.name != "day" or not sentence.mentions(_COUNTS_WORKDAYS):
-        return False
     weeks, rest = divmod(days, 7)
+    if interval.length.unit.name != "day":
+        return False
+    if (
+        rest == 5
+        and interval.length.value == weeks * 5 + 5
+        and (not first.weekday() or str(first.year) not in sentence.text)
+    ):
+        return True  # from a Monday to a Friday
+    if not sentence.mentions(_COUNTS_WORKDAYS):
+        return False
     return weeks * 5 + max(0, rest - 2) - 1 <= interval.length.value <= weeks * 5 + min(rest, 5) and days > 5
 
 

@@ -30,7 +30,7 @@ _DENIAL = (
     r"|[误谬][写算称认以为论]|笔误|矛盾|更正|纠正|无效"
 )
 _REPORTED = (
-    r"\b(?:claim(?:s|ed|ing)|claim that|says?|said|saying|wrote|writes?|writing|thinks?|thought|believe[sd]?"
+    r"\b(?:claim(?:s|ed|ing)|claim that|says?|said|saying|wrote|(?:don't|not|never) write|thinks?|thought|believe[sd]?"
     r"|insist(?:s|ed)?"
     r"|argue[sd]|declare[sd]|(?:earlier|previously|originally) (?:put|had|gave)|(?:draft|version) (?:had|read|gave)"
     r"|assert(?:s|ed)?|stat(?:ed|ing)|states that|answered|student's answer|but got|suppose|imagine|pretend|whether"

@@ -95,6 +95,12 @@ The average of the scores (70, 80, 90) is 85. ==> 80
 (3+5)×2=18，所以答案是18。 ==> 16
 平均速度 = 120千米 ÷ 2小时 = 50千米/小时 ==> 60
 10、20、60的平均数是40。 ==> 30
+The three scores, 70, 80 and 90, average 85. ==> average 80
+The three bags cost $5 x 3 = $18. ==> $15
+She writes 3*400=1371 pages ==> 1200
+8 / 2 * 4 = 1 ==> 16
+6 + 7 = 14 and 2 + 2 = 4 ==> 13
+60 mph × 2 hours = 140 miles ==> 120
 The error rate is 5 / 200 = 3.5%. ==> 2.5%
 """,
     "percentage": """
@@ -143,6 +149,7 @@ Memory use was reduced by 40% (from 500 MB to 400 MB). ==> 20%
 The team grew from 8 to 12 people, or 40% growth. ==> 50%
 Revenue climbed from 1,200 to 1,500 this quarter, a gain of 30%. ==> 25%
 We saw a 50% drop in errors, from 80 to 60. ==> 25%
+Sales fell from 80 to 100, a 25% change. ==> from 80 to 100, a 25% change
 Orders increased from 500 to 400, a 20% increase. ==> decrease
 The false positive count fell from 40 to 30, a 50% drop. ==> 25%
 The rate went from 4% to 5%, an increase of 1%. ==> 25%
@@ -188,6 +195,8 @@ The migration began on January 10 and finished on January 25, a total of 20 days
 The 10-day trial runs from June 1 to June 20. ==> 19
 The contract runs from 1 January 2020 to 1 January 2023, a period of 4 years. ==> 3
 Opened Mar 3, closed Mar 17: 3 weeks. ==> 2
+It's 45 days from June 1 to July 1. ==> 30
+It was founded in 1998 and went public in 2004, 8 years later. ==> 6 years
 It took 12 days, from Nov 25 to Dec 2. ==> 7
 从2024年3月1日到2024年3月15日共20天。 ==> 14
 8月31日提交，9月5日合并，历时3天。 ==> 5天
@@ -242,6 +251,7 @@ A marathon is 26.2 miles (45 km). ==> 42.2
 2.5 hours = 130 minutes ==> 150
 The cache TTL is 3600 seconds (2 hours). ==> 1 hours
 The limit is 5 MB (5,000,000 KB). ==> 5,000
+98.6 F is 39 C. ==> 37
 72°F (30°C) ==> 22.2
 10 kg is equivalent to 25 lbs. ==> 22
 1 inch = 2.45 cm ==> 2.54
@@ -653,6 +663,191 @@ The 5 m (20 ft) cable
 The 4K (8 MB) image
 512 MB (0.5 GB)
 1 calorie is 4.184 joules.
+5 km is 3.1 miles, and 10 km is 6.2 miles.
+A 10 km run is 6 miles.
+The file is 2 GB, 500 MB of which is logs.
+The timeout of 30 seconds is 5 minutes too short.
+The last 5 km is 200 m uphill.
+The depth at 5 km is 200 m.
+A 5 kg bag is 200 g.
+Sleep: 1 day = 8 hours
+1 day = 1 hour of commute
+Each 1 hour block is 50 minutes.
+One class hour is 45 minutes.
+1 year (12 months)
+2 years (730 days)
+3 months (13 weeks)
+9 months (40 weeks)
+6 months (180 days)
+1 cup (240 ml)
+8 oz (1 cup)
+2 cups (1 pint)
+1 pound (2 cups)
+3 tablespoons (45 ml)
+12 oz (355 ml)
+14 oz (400 g)
+9 inch (23 cm)
+30 minutes (1800 s)
+Plan: 5 GB (500 MB free)
+16 GB (2 TB)
+15 days (360 hours)
+5分钟等于300秒。
+1天是8小时工作制。
+跑5公里是30分钟。
+2 days (16 hours) and 3 days (18 hours)
+Revenue is 100, up 10% from 2019.
+Revenue was $110, up 10% from 2019 and 20% from 2018.
+Revenue was $110 million, up 10% from $100 million, and profit rose 5%.
+Shipped 40 units to 3 stores from 5 suppliers, up 10%.
+We collected $500 from 20 donors, up 10%.
+We got 500 responses from 20 countries, a 10% increase.
+Moved $500 from account 1 to 2, a 10% increase.
+Sales were 120 vs 100 planned, up 5%.
+Sales were 120 against a target of 100, up 5%.
+The score was 3 vs 2, a 10% improvement.
+10 → 20 → 40 (+300%)
+EPS rose from $0.03 to $0.04, up 40%.
+It went from 3% to 3.5%, up 17%.
+Growth slowed from 10% to 5%, a 5 point drop.
+Inflation fell from 9% to 3%, down 6 percentage points.
+Margins rose from 20% to 22% on sales up 8%.
+It rose from 100 to 300, a 3x or 200% increase.
+Python 3.8 → 3.11 (+25%)
+Node 16 -> 18: 10% faster startup
+Page 3 of 10 (30% off)
+2 out of 3 dentists, 95% confidence.
+3 of 5 shards, 99.9% uptime.
+Progress: 3/10 (45%)
+Epoch 3/10: 85% accuracy
+Epoch 3/10 (85%)
+Used 3 of 8 cores (90%).
+5/10, 80% humidity
+Rated 4/5 (92%).
+2 of 4 disks are full (98%).
+3 of 10 users (40% of revenue) left.
+The sum of 2 and 3 is 1 more than 4.
+The average of 10 and 20 is 5 less than 20.
+The sum of 3, 4 and x is 12.
+Sizes 8, 10 and 12 total 45 items.
+Ports 80, 443 and 8080 total 3.
+Kids aged 5, 7 and 9 average 8 hours of sleep.
+We paid $10 on Monday and $20 on Tuesday, for a total of $45 this week.
+It is Friday, and March 5, 2024 is far away.
+We ship on Friday. March 5, 2024 is the freeze.
+The week of Monday, March 4, 2024
+2024年3月5日，周五前提交。
+2024年3月5日周日报已发。
+Order 2023-02-31-A shipped.
+Part no. 2023-04-31
+June 31 Bridge Street
+3 + 4 = 7 and 7 - 2 = 5; x = 3, y = 4.
+a = 1 + 2, b = 4
+width = 3 * 4\nheight = 13
+2 * 3\n= 6
+1 + 2\n+ 3 + 4 = 10
+100\n- 30 - 20 = 50
+i = i + 1 = 5
+n - 1 + 2 = 10
+$x$ + 3 + 4 = 10
+5 choose 2 + 1 = 11
+Tom's age + 3 + 4 = 20
+Cost + 5 * 2 = 40
+The number times 3 + 4 = 19
+4 less than 3 * 5 = 11
+3 more than 2 × 4 = 11
+10 − (−3) = 13
+3·5 = 15
+3·5 + 1 = 4·5
+1,2,3 + 4 = 7
+(1, 2) + (3, 4) = (4, 6)
+[1] + [2] = [1, 2]
+[2] * 3 = [2, 2, 2]
+5' + 6" = 66"
+2 × 4 = 8 ft board [3]
+1st + 2nd = 5 points
+10/10 = 5 stars
+20/20 = 1.0 vision
+120/80 = 93 mean pressure
+4/4 = 4 beats per bar
+192.168.0.0/24 = 256 addresses
+A /24 = 256 addresses
+3/15 = 2 days late
+1 + 1 = 2 ✓ and 2 + 2 = 5 ✗
+Revenue grew from $1.2M to $1.5M, a 20% increase.
+## Summary\n\nRan 48 tests in 3.2s: 45 passed, 3 skipped (94%).
+- Files changed: 12 (+340 / -120 = +220 lines)
++120 -30 = +90
+12 files, +340 -120
+Timeout: 3 retries × 10 s = 30 s max, up from 20 s.
+Capacity is 3 nodes x 16 GB = 48 GiB.
+1M tokens × $3/M = $3
+500K tokens × $15 per million = $7.50
+2,000 tokens × $0.01/1K = $0.02
+2,000 tokens × $0.01 per 1K tokens = $0.02
+10,000 requests × $0.40/million = $0.004
+40 hours/week × $25/hour = $52,000/year
+$10/month × 3 users = $360/year
+100 req/s × 1 KB = 8.64 GB/day
+5 days × 8 = 40 hours
+2 engineers × 3 weeks = 30 person-days
+2 engineers × 2 weeks = 160 hours
+3 people x 2 days = 48 hours
+60 mph × 30 minutes = 30 miles
+100 km / 30 min = 200 km/h
+5 km / 25 min = 5 min/km
+100 W × 10 h = 1 kWh
+1500 W x 2 hours = 3 kWh
+1 GB / 100 Mbps = 80 seconds
+12 V × 500 mA = 6 W
+20 cm × 30 cm = 0.06 m²
+10 × 10 × 10 cm = 1 litre
+3 ft × 3 ft = 1 square yard
+70 kg / 1.75² = 22.9
+70 / (1.75 m)^2 = 22.86
+5% × $1,000 × 6 months = $25
+$1,200 / 12 months = $100
+1000 × 5% × 3 = 1150 in total with principal
+99.9% × 99.9% = 99.8%
+0.1% of 30 days is 43 minutes.
+10% of 1 hour is 6 minutes.
+1% of $1M is $10K.
+50% of 3 is 1.5, or 2 when rounded up.
+10% of 95 people is 10 people.
+2 + 2 = 4.\n2. 3 + 3 = 6
+5 − 3 = 2 2 + 2 = 4
+每月100元×3人=3600元/年
+2人×3周=30人天
+60公里/小时×30分钟=30公里
+3个5相加等于15。
+2加3的和乘4等于20。
+10减3乘2等于4。
+5的3倍是15。
+三七二十一，三下五除二。
+一加一等于一个家庭。
+100除以3等于33余1。
+2024年的10%是闰年。
+10个人的20%是女性。
+50的一半加5等于30。
+比10多20%的数是12。
+1+1=11 (string concat)
+The outage ran 14:05–14:50 (45 min); recovery took 2 hours.
+Phase 1 (Jan 6 – Jan 17, 2 weeks)
+Phase 2: Jan 20 – Feb 14 (4 weeks)
+Sprint 3 (Mar 3 – Mar 14, 10 days)
+Design: Mar 3 – Mar 14 (10 days)
+QA: 2025-03-03 to 2025-03-14 (10 days)
+| Design | Mar 3 – Mar 14 | 10 days |
+Q1: January 1 – March 31 (3 months)
+Jun 2019 – Aug 2021 (2 years 3 months)
+Jun 2019 – Aug 2021 (2 years)
+Stay: May 1 – May 5 (4 nights, 5 days)
+Conference May 1–3, 2 days of talks and 1 of workshops.
+9:00–10:30 (2 × 45 minutes)
+9:00–12:00, 15 minutes break
+09:00-17:30 (8 hours)
+09:00-17:00 (7.5 hours)
+9:00–18:00，共8小时。
+3月3日至3月14日，共10天。
 Top 2 regions:\n\n| Region | Sales |\n|---|---|\n| A | 100 |\n| B | 50 |\n| Total | 200 |
 """
 
