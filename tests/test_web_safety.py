@@ -113,7 +113,9 @@ def test_a_key_goes_in_and_never_comes_out(web, cli, server):
     said = [web.admin.post("/api/keys/lab", {"key": f" {KEY}\n"}), web.admin.post("/api/keys/lab/test")]
     assert said[1].json["ok"] and stat.S_IMODE((cli.home / "keys.local.json").stat().st_mode) == 0o600
     server.script(a=Status(401, {"error": {"message": f"Bad key {KEY}"}}))
-    said.append(web.review(f"My key is {KEY}, and the link has {web.token}."))
+    said.append(
+        web.admin.review(f"My key is {KEY}; see {web.token}.", subject=KEY, sources=[{"name": KEY, "text": "A."}])
+    )
     assert server.seen[-1].headers["authorization"] == f"Bearer {KEY}" and web.token not in server.seen[-1].prompt
     said += [web.admin.get(f"/api/reviews/last{tail}") for tail in ("/record", "/export", "/events")]
     said += [web.admin.get(path) for path in ("/api/settings", "/api/session", "/api/reviews", f"/api/reviews/{KEY}")]

@@ -12,7 +12,9 @@ from mjc.changes.cases import case_of
 from mjc.changes.model import Change
 from mjc.committee import rubrics
 from mjc.errors import InputError, NotFoundError
+from mjc.masking import mask
 from mjc.records import RULES, TIERS, Case, Options, Source
+from mjc.settings import Settings
 from mjc.shapes import Between
 from mjc.store import events, reviews
 from mjc.web.access import ADMIN, ADMIN_ONLY, require
@@ -21,6 +23,7 @@ from mjc.web.messages import Field, Request, Response, reply
 from mjc.web.site import Site
 
 _MAX_SOURCES = 200
+_MAX_SUBJECT_CHARS = 4096
 _PATIENCE_S = 5
 
 # A request names no judge, rubric file or profile: who sits, and what is read from disk, is the admin's choice.
@@ -53,7 +56,7 @@ REVIEW = {
 
 
 def review(site: Site, request: Request) -> Response:
-    case, options, settings = _case(request, site.limits.max_chars), options_of(site, request), site.settings()
+    case, options, settings = _resolved(site, request)
     if site.jobs.busy:
         pipeline.dry_run(case, options, settings)  # bad input must not wait in the queue to be refused
 
@@ -64,7 +67,7 @@ def review(site: Site, request: Request) -> Response:
 
 
 def estimate(site: Site, request: Request) -> Response:
-    return reply(pipeline.dry_run(_case(request, site.limits.max_chars), options_of(site, request), site.settings()))
+    return reply(pipeline.dry_run(*_resolved(site, request)))
 
 
 def play_demo(site: Site, request: Request) -> Response:
@@ -115,10 +118,21 @@ def _pending(review_id: str, status: str, stoppable: bool = True) -> Response:
     return reply({"id": review_id, "status": status, **links}, 202, {"Location": url})
 
 
+def _resolved(site: Site, request: Request) -> tuple[Case, Options, Settings]:
+    case, settings = _case(request, site.limits.max_chars), site.settings()
+    # The pipeline masks texts. Names are stored and answered too, and here they are whatever a client sent.
+    secrets = settings.secrets()
+    sources = tuple(replace(source, name=mask(source.name, secrets)) for source in case.sources)
+    case = replace(case, sources=sources, subject=case.subject and mask(case.subject, secrets))
+    return case, options_of(site, request), settings
+
+
 def _case(request: Request, max_chars: int) -> Case:
     values = request.values
     if "subject" in values:
         require(request.role, ADMIN_ONLY)  # a subject opens its earlier reviews
+        if len(values["subject"]) > _MAX_SUBJECT_CHARS:
+            raise InputError(f"'subject' is over the limit of {_MAX_SUBJECT_CHARS:,} characters")
     output, task, sources = values["output"], values.get("task", ""), _sources(values.get("sources", []))
     kind, subject = values.get("kind", "answer"), values.get("subject")
     if kind != "diff" or len(output) > max_chars:  # the pipeline refuses what is too long, with no parsing done
