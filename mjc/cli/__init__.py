@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from mjc import __version__
 from mjc.cli import console
-from mjc.cli.commands import COMMANDS, overview
+from mjc.cli.commands import COMMANDS, Runner, overview
 from mjc.errors import InputError, MjcError, suggest
 from mjc.text import json_line, one_line
 
@@ -48,21 +48,20 @@ def _run(arguments: list[str]) -> int:
     if name in ("-V", "--version"):
         console.out(f"mjc {__version__}")
         return 0
+    parser, run = build_parser(name)
+    _stop_on_terminate()
+    return run(parser.parse_intermixed_args(rest))
+
+
+def build_parser(name: str) -> tuple[Parser, Runner]:
     if name not in COMMANDS:
         raise InputError(f"unknown command '{name}'; {suggest(name, COMMANDS)}")
     command = COMMANDS[name]
-    parser = Parser(
-        prog=f"mjc {name}",
-        description=command.summary + ".",
-        epilog=f"example: mjc {name} {command.example}".rstrip(),
-        allow_abbrev=False,
-    )
+    example = f"example: mjc {name} {command.example}".rstrip()
+    parser = Parser(prog=f"mjc {name}", description=command.summary + ".", epilog=example, allow_abbrev=False)
     parser.add_argument("--settings", metavar="FILE", help="use these settings in place of the home's")
     module, _, function = command.home.partition(":")
-    run = getattr(importlib.import_module(f"mjc.cli.{module}"), function)(parser)
-    _stop_on_terminate()
-    status: int = run(parser.parse_intermixed_args(rest))
-    return status
+    return parser, getattr(importlib.import_module(f"mjc.cli.{module}"), function)(parser)
 
 
 def _stop_on_terminate() -> None:

@@ -62,7 +62,9 @@ def convene(options: Options, settings: Settings, screen_by_default: bool = True
         stand_ins = tuple(map(limited, seat.siblings))
         return replace(seat, concurrency=seat.concurrency or options.concurrency, siblings=stand_ins)
 
-    return Panel(tuple(map(limited, seats)), screen and limited(screen), falsifier and limited(falsifier), tuple(notes))
+    one_each = {seat.name: limited(seat) for seat in (falsifier, screen, *seats) if seat}
+    screen, falsifier = (seat and one_each[seat.name] for seat in (screen, falsifier))
+    return Panel(tuple(one_each[seat.name] for seat in seats), screen, falsifier, tuple(notes))
 
 
 def by_grade(seats: Sequence[Seat]) -> list[Seat]:
