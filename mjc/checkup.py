@@ -10,14 +10,12 @@ from mjc import __version__
 from mjc.arbiter.confidence import diversity
 from mjc.bench.trust import committee_figures
 from mjc.committee import profiles
-from mjc.committee.panel import Panel, convene
-from mjc.committee.rubrics import rubric_for
+from mjc.committee.panel import Panel
 from mjc.errors import MjcError
 from mjc.providers import catalogue, ollama
 from mjc.providers.probe import probe
 from mjc.providers.seat import CallError
 from mjc.providers.seating import keyed_providers
-from mjc.records import Options
 from mjc.settings import Settings, key_variable
 from mjc.store import reviews
 from mjc.store.database import open_store
@@ -26,16 +24,11 @@ Problem = tuple[str, str]  # what is wrong, and the remedy
 
 
 def checkup(settings: Settings, probe_keys: bool = False) -> dict[str, Any]:
-    problems: list[Problem] = []
-    panel, usage, trust = Panel(), None, None
+    panel, stopped = profiles.usual_panel(settings)
+    remedy = f"Mend the committee or its rule in {settings.path}."
+    problems = [(stopped, remedy)] if stopped else list(_seat_problems(panel, settings))
+    usage, trust = None, None
     rule = settings.get("current.rule") or "majority"
-    try:
-        rubric = rubric_for("answer")
-        panel = convene(profiles.seated(Options(), settings, rubric), settings)
-        profiles.rule_for(Options(), settings, rubric, panel)
-        problems += _seat_problems(panel, settings)
-    except MjcError as error:
-        problems.append((str(error), f"Mend the committee or its rule in {settings.path}."))
     try:
         store = open_store(settings.store_path)
         with store.transaction():

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 SCHEMA_VERSION = 1
 VOTES = ("pass", "revise", "reject", "need_human")
 OBJECTIONS = ("revise", "reject")
+SET_ASIDE = ("unlocated", "refuted", "dismissed")  # the statuses of issues that no longer stand
 EXIT_CODES = {"pass": 0, "revise": 2, "reject": 3, "need_human": 4, "unreviewed": 5}
 ISSUE_TYPES = ("factual_error", "logical_error", "hallucination", "omission", "risk", "style")
 RULES = ("majority", "veto", "weighted")
@@ -113,7 +114,7 @@ class Issue:
     @property
     def stands(self) -> bool:
         """Whether it still asks for attention, as a blocker or as advice."""
-        return self.status not in ("unlocated", "refuted", "dismissed")
+        return self.status not in SET_ASIDE
 
     @property
     def blocks(self) -> bool:

@@ -15,6 +15,7 @@ from mjc.testing import ScriptedJudge
 from tests.support.cli import CONTENT, THREE
 from tests.support.judges import JUDGES, Simulated, chances
 from tests.support.server import PASS, Status, by_stage, checks, issue, objects
+from tests.support.web import serving
 
 EVEN = dict.fromkeys(JUDGES, 1.0)
 ONE_GOOD = Simulated(chances((0.45, 0.05, 0.4), 1), chances((0.5, 0.95, 0.45), 1))
@@ -272,3 +273,14 @@ def test_replay_under_the_same_rule_gives_the_stored_verdict(cli):
         assert replay.replay(mjc.Review.from_dict(review.to_dict()))["verdict"] == review.verdict, review
         seen.add((review.verdict, review.decided_by))
     assert len(seen) >= 10
+
+
+def test_the_console_says_when_the_seats_no_longer_fit_the_profile_and_can_change_the_rule(cli, server):
+    write_votes(cli, ONE_GOOD)
+    server.script(a=PASS, b=PASS, c=PASS)
+    with serving(cli) as web:
+        assert "needs a profile" in web.admin.post("/api/settings", {"rule": "weighted"}).json["error"]
+        cli("calibrate", "--votes", "votes.jsonl", "--apply")
+        assert "needs lab:b" in web.admin.post("/api/settings", {"committee": ["lab:a", "lab:c"]}).json["problem"]
+        assert web.admin.post("/api/settings", {"rule": "majority"}).json["problem"] is None
+        assert web.review().json["verdict"] == "pass"

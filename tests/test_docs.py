@@ -19,7 +19,9 @@ LOCAL = ("granite3.3", "smollm2", "olmo2")
 def commands(page):
     """Each mjc command in a shell block, as its arguments."""
     for block in re.findall(r"(?ms)^```(?:sh|bash|console)\n(.*?)^```", page.read_text(encoding="utf-8")):
-        for line in re.findall(r"(?m)^(?:\$ )?(?:.* \| )?(?:mjc|python3 -m mjc(?:\.cli)?) (.*)", block.replace("\\\n", "")):
+        for line in re.findall(
+            r"(?m)^(?:\$ )?(?:.* \| )?(?:mjc|python3 -m mjc(?:\.cli)?) (.*)", block.replace("\\\n", "")
+        ):
             yield shlex.split(re.split(r" (?:[|<>]|2>|&&) ?", line)[0], comments=True)
 
 
@@ -48,7 +50,9 @@ def test_links_lead_to_files_and_headings_that_exist():
         prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / path if path else page
-            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor and target.exists() else []
+            headings = (
+                re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor and target.exists() else []
+            )
             slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
             if not target.exists() or (anchor and anchor not in slugs):
                 broken.append((page.name, path, anchor))

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from mjc.batch.rows import MAX_ROW_CHARS
 from mjc.errors import InputError
-from mjc.records import EXIT_CODES
-from mjc.reports.logs import inert, inert_json
-from mjc.text import one_line, printable
+from mjc.records import EXIT_CODES, SET_ASIDE
+from mjc.reports.logs import inert
+from mjc.text import json_line, one_line, printable
 
 FORMATS = ("jsonl", "csv", "text")
 # The key comes last, so that a line which has all of it is whole.
@@ -43,7 +43,7 @@ def opening(form: str) -> str:
 def fields_of(form: str, document: Mapping[str, Any]) -> Mapping[str, Any]:
     if form == "jsonl":
         return document
-    live = [i for i in document["issues"] if i["status"] not in ("unlocated", "refuted", "dismissed")]
+    live = [i for i in document["issues"] if i["status"] not in SET_ASIDE]
     blocking = sum(issue["severity"] == "blocking" for issue in live)
     listed = "\n".join(f"{i['severity']}: “{one_line(i['quote'])}”: {one_line(i['description'])}" for i in live)
     cells = {**document, "blocking_issues": blocking, "issues": listed, "tokens": document["tokens"]["total"]}
@@ -53,7 +53,7 @@ def fields_of(form: str, document: Mapping[str, Any]) -> Mapping[str, Any]:
 def line(form: str, row: int, at: int, row_id: str | int | None, finished: Finished) -> str:
     whole = {**dict(zip(_PLACE, (row, at, row_id))), **finished.fields, "key": finished.key}
     if form == "jsonl":
-        return inert_json(whole) + "\n"
+        return json_line(whole) + "\n"
     if form == "csv":
         return _csv_line([_cell(whole.get(name)) for name in _HEADER])
     said = one_line(whole["issues"].partition("\n")[0] if whole["blocking_issues"] else whole["reason"], 120)

@@ -24,9 +24,9 @@ from mjc.cli.progress import bar
 from mjc.errors import InputError
 from mjc.records import EXIT_CODES, Case
 from mjc.reports import terminal
-from mjc.reports.logs import inert, inert_json
+from mjc.reports.logs import inert
 from mjc.reports.wording import money
-from mjc.text import count, one_line
+from mjc.text import count, json_line, one_line
 
 _BAD_ROWS_SHOWN = 20
 
@@ -85,7 +85,7 @@ def _dry_run(surveyed: Job, as_json: bool) -> int:
     with _bad_rows() as bad_row:
         found = job.estimate(surveyed, bad_row)
     table = terminal.render_estimate({**found, "parts": 1})  # parts are of one long text
-    console.out(inert_json(found) if as_json else f"{table}\n{'Rows':<11}{found['rows']:,}")
+    console.out(json_line(found) if as_json else f"{table}\n{'Rows':<11}{found['rows']:,}")
     return 0
 
 

@@ -12,9 +12,8 @@ from mjc.cli.commands import Runner
 from mjc.cli.progress import bar
 from mjc.records import EXIT_CODES
 from mjc.reports import measures
-from mjc.reports.logs import inert_json
 from mjc.reports.wording import money
-from mjc.text import count, one_line
+from mjc.text import count, json_line, one_line
 
 _MODEL_LABELLED = "This set is small and model-labelled. Your own labelled content says more: --set FILE."
 
@@ -51,13 +50,13 @@ def measure(args: argparse.Namespace, origin: str, name: str, listed: Sequence[i
         estimate = run.dry_run(plan, loaded)
         worst = f"at most {count(estimate['max_calls'], 'call')}, {money(estimate['max_cost_usd'])}"
         said = f"Dry run: {count(len(listed), 'item')} before {', '.join(estimate['judges']) or 'no judge'}: {worst}."
-        console.out(inert_json(estimate) if args.format == "json" else one_line(said, 1000))
+        console.out(json_line(estimate) if args.format == "json" else one_line(said, 1000))
         return 0
     with bar() as draw:
         result = run.run(
             plan, loaded, lambda done: draw(done, len(listed), f"{done:,} of {count(len(listed), 'item')}")
         )
-    console.out(inert_json(result) if args.format == "json" else measures.bench(result))
+    console.out(json_line(result) if args.format == "json" else measures.bench(result))
     unreviewed = result["arms"].get("pipeline", {}).get("unreviewed")
     return EXIT_CODES["unreviewed"] if unreviewed == result["items"] else 0
 
@@ -65,7 +64,7 @@ def measure(args: argparse.Namespace, origin: str, name: str, listed: Sequence[i
 def _bench(args: argparse.Namespace) -> int:
     if args.show:
         result = run.recall(settings.load(args.settings), args.show)
-        console.out(inert_json(result) if args.format == "json" else measures.bench(result))
+        console.out(json_line(result) if args.format == "json" else measures.bench(result))
         return 0
     notes = [_MODEL_LABELLED] if args.set in items.SETS else []
     return measure(args, "bench", args.set, items.load(args.set, args.encoding), *notes)

@@ -16,8 +16,7 @@ from mjc.errors import InputError, SettingsError
 from mjc.providers.seating import seats_for
 from mjc.records import EXIT_CODES
 from mjc.reports import measures
-from mjc.reports.logs import inert_json
-from mjc.text import one_line
+from mjc.text import json_line, one_line
 
 _CAUTIONS = {
     "audit": "Planted defects are easier than real ones, so expect more real ones to pass.",
@@ -49,7 +48,7 @@ def _calibrate(args: argparse.Namespace) -> int:
         _learn(args)
     except leak.Unsupported as refusal:
         said = f"{refusal} Nothing was saved."
-        console.out(inert_json({"supported": False, "reason": said, "saved": None}) if args.format == "json" else said)
+        console.out(json_line({"supported": False, "reason": said, "saved": None}) if args.format == "json" else said)
         return EXIT_CODES["need_human"]
     return 0
 
@@ -70,7 +69,7 @@ def _learn(args: argparse.Namespace) -> None:
     report["notes"] = [caution for source, caution in _CAUTIONS.items() if source in report["sources"]]
     saved = _keep(args, loaded, profile, report)
     if args.format == "json":
-        console.out(inert_json({**report, "supported": True, "saved": saved, "applied": args.apply}))
+        console.out(json_line({**report, "supported": True, "saved": saved, "applied": args.apply}))
         return
     closing = f"Saved to {saved}." if saved else "Nothing was saved: add --apply, or --save PROFILE."
     applied = " Reviews now use it; `--rule majority` sets it aside for one review." if args.apply else ""

@@ -15,9 +15,9 @@ from mjc.deliberation.briefing import as_terms
 from mjc.deliberation.records import Deliberation, Terms
 from mjc.errors import InputError
 from mjc.records import Event
-from mjc.reports.logs import inert, inert_json
+from mjc.reports.logs import inert
 from mjc.store.events import Listener
-from mjc.text import one_line
+from mjc.text import json_line, one_line
 
 FORMATS = ("text", "json", "markdown")
 
@@ -53,7 +53,7 @@ def print_deliberation(format_name: str, result: Deliberation) -> None:
     if format_name == "text":
         console.out(report.text(result, console.has_colour(sys.stdout)))
         return
-    console.out(inert_json(result.to_dict()) if format_name == "json" else report.markdown(result))
+    console.out(json_line(result.to_dict()) if format_name == "json" else report.markdown(result))
     for note in result.notes:
         if note.startswith("Warning"):
             console.err(inert(f"mjc: {one_line(note, 600)}"))

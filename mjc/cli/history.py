@@ -12,7 +12,7 @@ from mjc.cli import console, output
 from mjc.cli.commands import Runner
 from mjc.errors import InputError
 from mjc.records import plain
-from mjc.reports.logs import inert, inert_json
+from mjc.reports.logs import inert
 from mjc.reports.wording import money
 from mjc.store import dispositions, reviews
 from mjc.store.database import open_store
@@ -50,7 +50,7 @@ def _history(args: argparse.Namespace) -> int:
         return 0
     rows = reviews.history(store, args.limit, verdict=args.verdict, kind=args.kind, search=args.search)
     if args.format == "json":
-        console.out(inert_json(rows))
+        console.out(json_line(rows))
         return 0
     for row in rows:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(row["created"]))
@@ -81,7 +81,7 @@ def _show(args: argparse.Namespace) -> int:
         raise InputError(f"{stored.document['id']} is a deliberation, which is shown as text, json or markdown alone")
     if args.format == "json":
         raw = {"calls": plain(stored.calls)} if args.raw else {}
-        console.out(inert_json({**stored.document, **({"dispositions": said} if said else {}), **raw}))
+        console.out(json_line({**stored.document, **({"dispositions": said} if said else {}), **raw}))
         if not deliberated:
             output.write_reports(args, stored.review, stored.case)
         return 0

@@ -14,9 +14,9 @@ from mjc.factcheck.snippets import Query
 from mjc.masking import mask
 from mjc.providers.deadline import Deadline
 from mjc.records import EXIT_CODES
-from mjc.reports.logs import inert, inert_json
+from mjc.reports.logs import inert
 from mjc.store.database import open_store
-from mjc.text import count, one_line
+from mjc.text import count, json_line, one_line
 
 _USUAL_QUERY = "When did the Eiffel Tower open?"
 
@@ -51,5 +51,5 @@ def _probe(args: argparse.Namespace) -> int:
             shown = (f"{'':<11}{one_line(f'{snippet.title}: {snippet.text}', 109)}" for snippet in snippets[:3])
             console.out(inert("\n".join([f"{name:<11}{attempt.status:<10}{'; '.join(filter(None, said))}", *shown])))
     if args.format == "json":
-        console.out(inert_json({"query": text, "backends": rows}))
+        console.out(json_line({"query": text, "backends": rows}))
     return 0 if all(row["status"] == "ok" for row in rows) else EXIT_CODES["unreviewed"]

@@ -17,8 +17,8 @@ from mjc.records import Case
 from mjc.repair import drafting, report, run
 from mjc.repair.records import Repair
 from mjc.reports import terminal
-from mjc.reports.logs import inert, inert_json
-from mjc.text import printable
+from mjc.reports.logs import inert
+from mjc.text import json_line, printable
 
 
 def repair(parser: argparse.ArgumentParser) -> Runner:
@@ -65,7 +65,7 @@ def _repair(args: argparse.Namespace) -> int:
         rewrite.write(saved, result.edits)
     if args.format == "json":
         more = {"path": case.path, "written": args.write and data != saved.data, "diff": diff}
-        console.out(inert_json({**result.to_dict(), **more}))
+        console.out(json_line({**result.to_dict(), **more}))
     elif diff is not None:
         _print(diff, diff.encode("utf-8" if saved.codec.startswith("utf") else saved.codec, "replace"))
     elif not args.write:
@@ -87,7 +87,7 @@ def _review(args: argparse.Namespace) -> int:
             listener=listener,
         )
     if args.format == "json":
-        console.out(inert_json(result.to_dict()))
+        console.out(json_line(result.to_dict()))
     else:
         _tell(result, "draft", loaded)
         if result.text:

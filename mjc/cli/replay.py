@@ -14,7 +14,7 @@ from mjc.committee import profiles
 from mjc.errors import InputError, suggest
 from mjc.records import RULES
 from mjc.reports import measures
-from mjc.reports.logs import inert_json
+from mjc.text import json_line
 
 _MAX_REVIEWS = 10_000
 
@@ -43,7 +43,7 @@ def _replay(args: argparse.Namespace) -> int:
         rule = Rule(name, profile.weighting if profile else None) if name else None
         results, render = _stored(args, loaded, rule), measures.replays
     if results or args.format == "text":
-        console.out("\n".join(map(inert_json, results)) if args.format == "json" else render(results))
+        console.out("\n".join(map(json_line, results)) if args.format == "json" else render(results))
     return 0
 
 

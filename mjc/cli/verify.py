@@ -97,7 +97,7 @@ def _render(form: str, results: list[Checked], errors: list[str]) -> str:
 
 
 def _as_json(results: list[Checked], issues: list[Issue], errors: list[str]) -> str:
-    from mjc.reports.logs import inert_json
+    from mjc.text import json_line
 
     document = {
         "schema_version": SCHEMA_VERSION,
@@ -107,7 +107,7 @@ def _as_json(results: list[Checked], issues: list[Issue], errors: list[str]) -> 
         "fixed": [issue for result in results for issue in result.fixed],
         "errors": errors,
     }
-    return inert_json(plain({**document, "error": "; ".join(errors)} if errors else document))
+    return json_line(plain({**document, "error": "; ".join(errors)} if errors else document))
 
 
 def _as_text(results: list[Checked]) -> str:

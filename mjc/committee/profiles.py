@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from mjc import files
 from mjc.arbiter.rules import Rule
 from mjc.arbiter.weighted import Weighting
-from mjc.committee.panel import Panel
-from mjc.committee.rubrics import Rubric
-from mjc.errors import InputError, SettingsError
+from mjc.committee.panel import Panel, convene
+from mjc.committee.rubrics import Rubric, rubric_for
+from mjc.errors import InputError, MjcError, SettingsError
 from mjc.records import Options
 from mjc.settings import Settings
 from mjc.shapes import misfit
@@ -34,6 +34,17 @@ def rule_for(options: Options, settings: Settings, rubric: Rubric, panel: Panel)
     if name != "weighted" or options.offline:
         return Rule(name)
     return rule_of(chosen(options.profile, settings), [seat.name for seat in panel.seats])
+
+
+def usual_panel(settings: Settings) -> tuple[Panel, str | None]:
+    """Who reviews an answer when no option says otherwise, and what stops them, if anything."""
+    panel, rubric = Panel(), rubric_for("answer")
+    try:
+        panel = convene(seated(Options(), settings, rubric), settings)
+        rule_for(Options(), settings, rubric, panel)
+    except MjcError as error:
+        return panel, str(error)
+    return panel, None
 
 
 def seated(options: Options, settings: Settings, rubric: Rubric) -> Options:

@@ -4,10 +4,6 @@ from __future__ import annotations
 
 import re
 
-from mjc.text import json_line
-
-inert_json = json_line
-
 
 def inert(text: str) -> str:
     """GitHub obeys `::command` at the start of a line, indented or not. `printable` cannot know where lines start."""

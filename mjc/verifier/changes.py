@@ -231,6 +231,8 @@ def _finding(
         edit,
         sure and stated.form == "digits" and not (before.percent and not in_points),
         figures,
+        # "78% → 85% (+7%)" is common shorthand for points.
+        certain=wrong_way or not (points_as_percent and claim.word in ("+", "-")),
     )
 
 

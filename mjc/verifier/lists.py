@@ -37,7 +37,8 @@ _TOTAL = (
     r"(?P<chinese>N)"
 )
 _OPEN_ENDED = (
-    r"\b(?:includ\w+|such as|among|others?|more|rest|remain\w+|etc|each|per|apiece|every|plus|tax|tip|shipping|fees?"
+    r"\b(?:includ\w+|such as|among|others?|more|rest|remain\w+|etc|each|per|apiece|every|plus"
+    r"|(?<!N for )(?<!N in )(?<!N on )(?:tax|tip|shipping|fees?)"  # unless it has its own figure
     r"|already|previous\w*|so far"
     r"|weighted|geometric|harmonic|moving|squares?|digits?|between|from|respectively for|unique|distinct|both"
     r"|overlap\w*|twice|half|times|than|now|again)\b"

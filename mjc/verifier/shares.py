@@ -29,6 +29,8 @@ _CHINESE = (
     rf"(?P<whole>N)(?P<noun>{_ZH}{{0,7}}?)(?:[中里]|,其中),?(?:只|仅|共)?(?:有|通过了?|完成了?|答对了?)?(?P<part>N)"
     rf"(?P<words>{_ZH}{{0,8}}?)(?:,(?:占比?|占总{_ZH}{{1,2}}的|比例|即|(?P<rate>{_ZH}{{1,3}})率)(?:为|是|达到?)?"
     r"|\((?:占比?)?)(?P<p>P)",
+    # 全班40人，其中男生24人，占60%: the first number of the sentence, and the same measure word after both
+    rf"^[^NPFR]*(?P<whole>N)(?P<noun>{_ZH}{{1,2}}),其中{_ZH}{{1,8}}?(?P<part>N)(?P=noun),占比?(?:为|是|达到?)?(?P<p>P)",
     rf"(?P<part>N){_ZH}{{0,2}}[占是](?:总数|全部|全班)?(?P<whole>N){_ZH}{{0,2}}的(?P<p>P)",
 )
 _ENDS = r"$|[.,;:)。!|]| ?\n| (?:of (?:the total|them|all)|in total|overall|rate|and|but|[-–—(|])|$"
@@ -98,7 +100,7 @@ def _share(match: re.Match[str], sentence: Sentence) -> Finding | None:
     figures = tuple((number.start, number.end) for number in (part, whole, stated))
     return Finding(
         "percentage",
-        shape.span(match.start(), end),
+        shape.span(min(match.start(name) for name in ("part", "whole", "both", "p") if named.get(name)), end),
         said,
         sentence.edit(stated, right),
         stated.form == "digits",

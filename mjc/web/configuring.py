@@ -11,12 +11,12 @@ from typing import Any
 
 from mjc import settings as stored
 from mjc.checkup import key_origins
-from mjc.committee.panel import convene
+from mjc.committee.profiles import usual_panel
 from mjc.errors import InputError, NotFoundError, SettingsError, suggest
 from mjc.providers import catalogue
 from mjc.providers.probe import probe
 from mjc.providers.seating import keyed_providers, seats_for
-from mjc.records import TIERS, Options
+from mjc.records import RULES, TIERS
 from mjc.settings import Settings
 from mjc.shapes import Between
 from mjc.web.messages import Field, Request, Response, reply
@@ -30,6 +30,7 @@ _AUTOMATIC = "auto"
 CHANGES = {
     "tier": Field(set(TIERS), "Fill the seats from this tier, in place of a named committee."),
     "committee": Field([str], "Judges as provider:model, of providers that exist. An empty list returns to the tier."),
+    "rule": Field(set(RULES), "How votes become a verdict. `weighted` needs a profile from `mjc calibrate --apply`."),
     "screen_enabled": Field(bool, "Let one cheap judge pass clean content first."),
     "screen_model": Field(str, f"The judge that screens, or {_AUTOMATIC} for the cheapest seat."),
     "screen_conf": Field(Between(0, 1), "The confidence at which the screen's pass ends a review."),
@@ -58,7 +59,7 @@ def show(site: Site, request: Request) -> Response:
             "commands": [f"command:{name}" for name in settings.get("commands")],
             "models": [{"judge": name, **entry} for name, entry in catalogue.models(settings).items()],
             "catalogue_as_of": catalogue.shipped()["as_of"],
-            "tiers": {tier: seating(_with(settings, tier=tier, committee=None))["seats"] for tier in TIERS},
+            "tiers": {tier: seating(_with(settings, tier=tier, committee=None, rule=None))["seats"] for tier in TIERS},
             **seating(settings),
         }
     )
@@ -66,12 +67,9 @@ def show(site: Site, request: Request) -> Response:
 
 def seating(settings: Settings) -> dict[str, Any]:
     """Who would sit. A committee that cannot is a `problem` to show, since this page is where it is mended."""
-    try:
-        panel = convene(Options(), settings)
-    except SettingsError as error:
-        return {"seats": [], "screen": None, "problem": str(error)}
+    panel, problem = usual_panel(settings)
     seats = [{"judge": seat.name, "family": seat.family, "grade": seat.grade} for seat in panel.seats]
-    return {"seats": seats, "screen": panel.screen and panel.screen.name, "problem": None}
+    return {"seats": seats, "screen": panel.screen and panel.screen.name, "problem": problem}
 
 
 def change(site: Site, request: Request) -> Response:
@@ -82,6 +80,8 @@ def change(site: Site, request: Request) -> Response:
         changes["screen_model"] = None
     _check_judges(changes.get("committee") or [], settings)
     _check_judges([changes["screen_model"]] if changes.get("screen_model") else [], settings)
+    if changes.get("rule") == "weighted" and not settings.get("current.profile"):
+        raise InputError("the weighted rule needs a profile: run `mjc calibrate --apply`")
     stored.change(settings, {"current": changes})
     return show(site, request)
 

@@ -7,11 +7,14 @@ import contextlib
 import json
 import random
 import sys
+import tempfile
 import time
 
 import mjc
+from mjc.changes import cases
 from mjc.committee.opinions import OpinionReader
 from mjc.committee.rubrics import rubric_for
+from mjc.errors import InputError
 from mjc.providers.caller import Unreadable
 from mjc.providers.seat import Completion
 from mjc.records import Case, plain
@@ -70,6 +73,25 @@ def verifier():
         assert all(text[issue.start : issue.end] == issue.quote for issue in mjc.verify(text, [seeds[0]]))
 
     return seeds, read
+
+
+def diff():
+    header = "diff --git a/{0} b/{0}\nindex 1a..2b 100644\n--- a/{0}\n+++ b/{0}\n".format
+    seeds = [
+        header("notes.md") + "@@ -1,2 +1,3 @@ Rooms\n Rooms\n-None.\n+We have 2 + 2 = 5.\n+```\n\\ No newline\n",
+        'diff --git "a/caf\\303\\251.py" b/new name.py\nrename from "caf\\303\\251.py"\nrename to new name.py\n',
+        "diff --git a/x.png b/x.png\nnew file mode 100644\nBinary files /dev/null and b/x.png differ\n",
+        "From 1a Mon Sep 17 00:00:00 2001\n---\n" + header("a.py") + "@@ -3 +3,0 @@\n--- x\n-- \n2.39\n",
+        "--- old/b.txt\t2024-01-01\r\n+++ /dev/null\r\n@@ -1 +0,0 @@\r\n-gone\r\nOnly in new: c.txt\r\n",
+    ]
+    empty = tempfile.TemporaryDirectory()
+
+    def read(text):
+        with contextlib.suppress(InputError):
+            case = cases.case_of(cases.from_patch(text.encode(errors="replace"), "patch", folder=empty.name))
+            assert len(case.origins) >= len(case.content.removesuffix("\n").split("\n")), "a line has no origin"
+
+    return [*seeds, "".join(seeds[:3])], read
 
 
 def main(name, seconds=120, seed=1):

@@ -60,6 +60,7 @@ The mean of 2, 4, 6, 8 is 6. ==> 5
 The three runs took 12, 15 and 18 seconds, an average of 16 seconds. ==> 15
 The waves had 140, 85 and 60 accounts, for a total of 275. ==> 285
 Scores were 80, 90 and 70, averaging 85. ==> 80
+It costs $40 for labor, $25 for parts and $10 for shipping, for a total of $85. ==> $75
 We spent $120 on food, $80 on travel and $50 on gifts, for a total of $260. ==> $250
 I added 12 unit tests, 8 integration tests and 5 browser tests, 26 tests in total. ==> 25
 12、15和20的和是45。 ==> 47
@@ -104,6 +105,8 @@ She writes 3*400=1371 pages ==> 1200
 The error rate is 5 / 200 = 3.5%. ==> 2.5%
 """,
     "percentage": """
+截至2023年12月31日，共有员工1,250人，其中研发人员500人，占比45%。 ==> 40%
+全班40人，其中男生24人，占百分之五十。 ==> 百分之六十
 Revenue rose from $80 to $100, a 20% increase. ==> 25%
 Revenue grew 20%, from 80 to 100. ==> 25%
 Sales increased by 30% from 200 units to 250 units. ==> 25%
@@ -398,6 +401,11 @@ We hired 5 engineers and 3 designers, for a total of 48 staff.
 It costs $100, with $20 off, for a total of $80.
 It has 2, 4 and 8 cores, for a total of 3 models.
 共有学生50人，其中男生30人，女生20人。
+全校800人，一年级200人，其中男生120人，占15%。
+全班40人，其中男生24人，占全校男生的6%。
+Coverage: 78% → 85% (+7%)
+Errors: 12% → 9% (-3%)
+It costs $40 for labor and $25 for parts, with shipping, for a total of $72.
 买了3支笔、4个本子，共26元。
 Revenue rose from 80 to 100, a 25% increase.
 Revenue rose from $1.2M to $1.5M, up 22%.

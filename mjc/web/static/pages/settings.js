@@ -1,4 +1,4 @@
-// Settings: keys, tiers, seats, the screen and the hooks' switch. Each change is saved as it is made.
+// Settings: keys, tiers, seats, the rule, the screen and the hooks' switch. Each change is saved as it is made.
 
 import { get, post } from "../parts/api.js";
 import { button, card, field, folded, heading, judge, notice, select, table, tag, toggle } from "../parts/controls.js";
@@ -11,6 +11,12 @@ const TIERS = {
   standard: "Two budget models and a flagship",
   strict: "Three flagships, and no screen",
 };
+
+const RULES = [
+  ["majority", "Majority: two thirds decide"],
+  ["veto", "Veto: one located issue blocks"],
+  ["weighted", "Weighted: as learnt from labels"],
+];
 
 export async function show(holder, { signal }) {
   const view = { settings: await get("/api/settings", signal), tests: new Map(), editing: null };
@@ -238,8 +244,12 @@ function switches(view) {
     onchange,
   });
   return card(
-    "Screen and hooks",
+    "Rule, screen and hooks",
     null,
+    field(
+      "Rule",
+      select(RULES, current.rule ?? "majority", (rule) => view.saveOrUndo({ rule }), { name: "rule" }),
+    ),
     flip("screen_enabled", "Screen", "One cheap judge reads first, and its confident pass ends the review."),
     current.screen_enabled &&
       h("div.pair-of-fields", field("Screening judge", screener), field("Confidence to pass", threshold)),
