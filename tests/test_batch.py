@@ -99,10 +99,10 @@ def test_what_is_wrong_with_the_whole_job_is_refused_before_any_call(cli, server
 def test_a_killed_run_repeats_no_finished_row_even_behind_a_slow_one(cli, server, rows, out, how):
     rows(texts(12))
     server.script(a=lambda seen: HANG if item(seen) in (3, 9, 10) else PASS)
-    command = ("batch", "rows.jsonl", *ONE, "--concurrency", 3, *out)
+    command = ("batch", "rows.jsonl", *ONE, "--concurrency", 4, *out)
     with cli.start(*command) as process:
         try:
-            wait_until(lambda: len(server.seen) == 10)
+            wait_until(lambda: len(server.seen) == 12 and len(cli("history", "--json").json) == 9)
             assert "another `mjc batch`" in cli(*command).err
         finally:
             process.send_signal(getattr(signal, how))
@@ -110,7 +110,7 @@ def test_a_killed_run_repeats_no_finished_row_even_behind_a_slow_one(cli, server
     asked(server)
     server.script(a=PASS)
     result = cli(*command)
-    assert (result.code, asked(server)) == (0, [3, 9, 10, 11, 12])
+    assert (result.code, asked(server)) == (0, [3, 9, 10])
     assert [r["row"] for r in lines(result.out or (cli.folder / "out.jsonl").read_text())] == list(range(1, 13))
     assert not list((cli.home / "logs" / "batches").iterdir())
 
@@ -189,7 +189,9 @@ def test_calls_at_once_reach_the_limit_and_stay_within_it_on_kept_connections(se
         with lock:
             now[0] += 1
             peak.append(now[0])
-        together.wait()
+            among_the_first = len(peak) <= 6
+        if among_the_first:
+            together.wait()
         with lock:
             now[0] -= 1
         return PASS

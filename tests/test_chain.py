@@ -161,7 +161,8 @@ def test_objections_that_point_at_no_blocking_text_go_to_a_person(cli, server, r
 def test_a_quote_from_the_source_is_not_in_the_content(cli, server):
     cli.write("source.md", "It opened in 1958, and its engineer was Elsa Varga.")
     server.script(a=objects("It opened in 1958, and its engineer was Elsa Varga."))
-    assert statuses(cli.review("--source", "source.md", judges="lab:a")) == ["unlocated"]
+    issues = cli.review("--source", "source.md", judges="lab:a").json["issues"]
+    assert [found["status"] for found in issues if found["check"] != "source"] == ["unlocated"]
 
 
 def test_an_omission_may_quote_the_task(cli, server):

@@ -50,7 +50,7 @@ def test_with_no_judges_code_still_mends_and_the_result_is_unreviewed(cli):
 
 
 def test_a_dismissed_proof_is_not_applied(cli):
-    cli.write("a.md", "Orwell wrote down 2 + 2 = 5 there.\n")
+    cli.write("a.md", "The slogan on the wall is 2 + 2 = 5.\n")
     (found,) = cli("judge-only", "a.md", "--offline", "--json").json["issues"]
     assert cli("dispose", "last", found["id"], "--reject", "--reason", "It is meant.").code == 0
     assert "= 5" in cli("repair", "a.md", "--offline").out

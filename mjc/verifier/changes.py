@@ -177,6 +177,8 @@ def _fits(before: Number, after: Number, size: Fraction, step: Fraction, in_poin
         return rounds_to(abs(after.value - before.value), size, step, slack)
     if not after.value and not size - 100:
         return True
+    if before.value <= blur_before:
+        return True  # the base could be nothing at all, and so the change anything
     low = ((after.value - blur_after) / (before.value + blur_before) - 1) * 100
     high = ((after.value + blur_after) / (before.value - blur_before) - 1) * 100
     step = step * 10 if size >= 200 and size % 10 == 0 else step

@@ -197,7 +197,8 @@ def respell(number: Number, value: Fraction, text: str, most: int = 4) -> str:
         if number.form == "fraction" and value.denominator > 1:
             return f"{value}{text[last : number.end]}"
         scale = number.scale if last < number.end else 1
-        return sign + before + spell(abs(value) / scale, 0, False, most) + text[last : number.end]
+        after = "%" if before == "百分之" else text[last : number.end]  # digits go with the sign, not the words
+        return sign + before.removeprefix("百分之") + spell(abs(value) / scale, 0, False, most) + after
     places = len(re.split("[.．]", figures + ".")[1]) if "e" not in figures.lower() else 0
     grouped = "," in figures or "，" in figures or (bool(number.currency) and abs(number.value) < 1000)
     spelt = spell(abs(value) / number.scale, places, grouped, most)

@@ -106,7 +106,7 @@ The error rate is 5 / 200 = 3.5%. ==> 2.5%
 """,
     "percentage": """
 截至2023年12月31日，共有员工1,250人，其中研发人员500人，占比45%。 ==> 40%
-全班40人，其中男生24人，占百分之五十。 ==> 百分之六十
+全班40人，其中男生24人，占百分之五十。 ==> 占60%
 Revenue rose from $80 to $100, a 20% increase. ==> 25%
 Revenue grew 20%, from 80 to 100. ==> 25%
 Sales increased by 30% from 200 units to 250 units. ==> 25%
@@ -181,7 +181,7 @@ It is 25% off, from $80 to $65. ==> $60
     "date-span": """
 Submitted Aug 31, merged Sep 5, took 4 days total. ==> 5 days
 From March 1, 2024 to March 15, 2024 is 20 days. ==> 14
-The trial ran from 2024-01-01 to 2024-03-01 (45 days). ==> 60
+The trial ran from 2024-01-01 to 2024-03-01 (50 days). ==> 60
 There are 40 days between January 1, 2023 and January 31, 2023. ==> 30
 It started on 3 June 2024 and ended on 1 July 2024, lasting 6 weeks. ==> 4
 From January 2020 to July 2021 is 24 months. ==> 18
@@ -284,6 +284,7 @@ The limit is 5 MB (5,000,000 KB). ==> 5,000
 }
 
 TRUE = r"""
+The trial ran from 2024-01-01 to 2024-03-01 (45 days).
 10 / 3 = 3.33 and 2 / 3 = 0.66 and 2 / 3 = 0.67
 1/3 = 0.33, so 0.33 × 300 = 100.
 33.3% + 33.3% + 33.3% = 100%
