@@ -41,9 +41,10 @@ def test_the_screen_saves_the_seats_it_spared_less_its_own_call(found, cli, serv
     assert figures(found()["by_cause"]["screen"]) == (1, 120, 1)
 
 
-def test_the_verifier_saves_a_panel_and_a_demo_an_outage_or_offline_saves_nothing(found, cli, server):
+def test_the_verifier_saves_a_panel_and_a_demo_a_bench_an_outage_or_offline_saves_nothing(found, cli, server):
     mjc.review("So 2 + 2 = 5.", offline=True)
-    mjc.review("So 2 + 2 = 5.", judges=THREE, origin="demo")
+    for origin in ("demo", "bench", "audit"):
+        mjc.review("So 2 + 2 = 5.", judges=THREE, origin=origin)
     server.script(a=Status(400), b=Status(400))
     assert mjc.review(CONTENT, judges=THREE).verdict == "unreviewed"
     assert figures(found()["saved"]) == (0, 0, 0)

@@ -34,7 +34,7 @@ _INSTRUCTION_TOKENS = 250  # for a review in which no call shows the real sizes
 _REPLY_TOKENS = 100
 _BYTES_PER_TOKEN = 4
 _FIRST_VOTE = ("screen", "committee")
-_ROWS = """SELECT kind, verdict, cached, api_calls, tokens, cost_usd, elapsed_s, document, calls,
+_ROWS = """SELECT kind, origin, verdict, cached, api_calls, tokens, cost_usd, elapsed_s, document, calls,
                   CASE WHEN api_calls = 0 THEN length(CAST(input AS BLOB)) END AS input_bytes
            FROM reviews JOIN bodies USING (seq)
            WHERE created >= ? AND created < ? AND +seq > ? AND +seq <= ? AND origin != 'demo'"""
@@ -107,6 +107,8 @@ def _count(tally: Tally, row: sqlite3.Row, db: sqlite3.Connection) -> None:
         return
     tally["spent", "reviews", ""] += 1
     if row["verdict"] == "unreviewed":  # what was not done is no saving
+        return
+    if row["origin"] in ("bench", "audit"):  # they go on to ask the judges that a stage spared
         return
     document = json.loads(row["document"])
     if row["cached"]:
