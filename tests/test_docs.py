@@ -22,7 +22,7 @@ def commands(page):
         for line in re.findall(
             r"(?m)^(?:\$ )?(?:.* \| )?(?:mjc|python3 -m mjc(?:\.cli)?) (.*)", block.replace("\\\n", "")
         ):
-            yield shlex.split(re.split(r" (?:[|<>]|2>|&&) ?", line)[0], comments=True)
+            yield shlex.split(re.split(r" (?:[|<>&]|2>) ?", line)[0], comments=True)
 
 
 def test_every_command_shown_in_the_docs_and_the_help_parses():
