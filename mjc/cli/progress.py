@@ -31,7 +31,7 @@ def bar() -> Iterator[Draw]:
             last = step
             line = f"[{'#' * int(share * _BAR_CELLS):<{_BAR_CELLS}}] {share:4.0%}  {one_line(caption)}"
             if live:
-                board.replace([line[: shutil.get_terminal_size().columns - 1]])
+                board.replace([line[: _screen()[0] - 1]])
             else:
                 console.err(line)
 
@@ -63,6 +63,11 @@ def progress() -> Iterator[Listener | None]:
         painter.join()
 
 
+def _screen() -> tuple[int, int]:
+    columns, lines = shutil.get_terminal_size()
+    return columns or 80, lines or 24  # before Python 3.11, a terminal that was given no size has 0 of each
+
+
 class _Board:
     def __init__(self) -> None:
         self._rows: dict[tuple[str, str], tuple[str, float | None]] = {}  # what it says, and since when it waits
@@ -79,7 +84,7 @@ class _Board:
             self._rows[row] = str(said), None
 
     def draw(self) -> None:
-        columns, height = shutil.get_terminal_size()
+        columns, height = _screen()
         rows = list(self._rows.items())[-max(1, height - 2) :]
         width = max((len(judge) for (_, judge), _ in rows), default=0)
         lines = []
