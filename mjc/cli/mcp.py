@@ -34,5 +34,7 @@ def _serve(args: argparse.Namespace) -> int:
     # The protocol gets the real stdout to itself: whatever else is printed, by anyone, goes to stderr.
     with contextlib.suppress(BrokenPipeError), open(os.dup(sys.stdout.fileno()), "wb") as out:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        Server(out, args.settings, args.hand_over).serve(sys.stdin.buffer)
+        # Not sys.stdin's own buffer: Python aborts at exit if a thread is still reading that.
+        source = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+        Server(out, args.settings, args.hand_over).serve(source)
     return 0

@@ -54,7 +54,7 @@ class Job:
 
 
 class Jobs:
-    """The jobs of one server. Used by its reading thread alone."""
+    """The jobs of one server. Used by the thread that takes its messages alone."""
 
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}

@@ -1,10 +1,11 @@
-"""Serves one client. One thread reads, so that a cancellation is heard; each tool call is awaited on another."""
+"""Serves one client. One thread takes messages, so that a cancellation is heard; each tool call is awaited on another."""
 
 from __future__ import annotations
 
 import contextlib
+import queue
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, Union
 
@@ -46,7 +47,7 @@ class Server:
 
     def serve(self, source: IO[bytes]) -> None:
         try:
-            for line in protocol.lines(source):
+            for line in _interruptible_lines(source):
                 self._receive(line)
             self._await_replies(_LAST_CALLS_S)
         finally:
@@ -169,6 +170,25 @@ class Server:
         with self._lock, contextlib.suppress(OSError):  # a client that stopped reading closes our stdin next
             self._out.write(json_line(message).encode() + b"\n")
             self._out.flush()
+
+
+def _interruptible_lines(source: IO[bytes]) -> Iterator[bytes]:
+    """Waits in short steps: a signal that comes just before a blocking read is not acted on until that read ends."""
+    arrived: queue.Queue[bytes | None] = queue.Queue(1)
+
+    def read() -> None:
+        try:
+            for line in protocol.lines(source):
+                arrived.put(line)
+        finally:
+            arrived.put(None)
+
+    threading.Thread(target=read, daemon=True).start()
+    while True:
+        with contextlib.suppress(queue.Empty):
+            if (line := arrived.get(timeout=0.5)) is None:
+                return
+            yield line
 
 
 def _failure(message: str) -> Json:
