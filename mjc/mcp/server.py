@@ -1,4 +1,4 @@
-"""Serves one client. One thread takes messages, so that a cancellation is heard; each tool call is awaited on another."""
+"""Serves one client. One thread takes messages, so that a cancellation is heard; others await the tool calls."""
 
 from __future__ import annotations
 
