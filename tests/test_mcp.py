@@ -211,6 +211,7 @@ def test_a_flood_of_calls_is_refused_and_ending_the_server_ends_those_that_run(c
     assert refused["id"] == 32 and "running already" in refused["result"]["content"][0]["text"]
     session.process.terminate()
     assert session.process.wait(30) == 130
+    assert sorted(reply["id"] for reply in iter(session.receive, None)) == list(range(32))
     assert [row["verdict"] for row in cli("history", "--json", "--limit", "50").json] == ["unreviewed"] * 32
 
 

@@ -52,7 +52,7 @@ class Server:
             self._await_replies(_LAST_CALLS_S)
         finally:
             self._jobs.end_all(_CLEAN_UP_S)
-        self._await_replies(_CLEAN_UP_S)
+            self._await_replies(_CLEAN_UP_S)  # after a signal too: the output is closed next
 
     def _receive(self, line: bytes) -> None:
         try:
