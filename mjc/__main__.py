@@ -1,3 +1,3 @@
-from mjc.cli import main
+from mjc.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

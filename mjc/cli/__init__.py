@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import signal
 import sys
@@ -20,6 +21,14 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         # Never argparse's exit 2, which means `revise` here and "block" to an agent's hook.
         raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def program() -> int:
+    """`main` in a process of its own. Searching imported modules for garbage would be a fifth of a short run."""
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()  # spares the search at exit
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

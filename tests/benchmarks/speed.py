@@ -39,11 +39,14 @@ def once(command, env, expected):
     return time.perf_counter() - started, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
 
 
-def measure(label, command, env, runs, expected=0):
-    once(command, env, expected)
-    seconds, megabytes = map(statistics.median, zip(*(once(command, env, expected) for _ in range(runs))))
+def report(label, runs):
+    seconds, megabytes = map(statistics.median, zip(*runs[1:]))  # the first run warms the bytecode and the cache
     print(f"{label:<58}{seconds:6.3f} s {megabytes:5.0f} MB", flush=True)
     return seconds
+
+
+def measure(label, command, env, runs, expected=0):
+    report(label, [once(command, env, expected) for _ in range(runs + 1)])
 
 
 def main():
@@ -54,10 +57,14 @@ def main():
     with ScriptedServer() as server, tempfile.TemporaryDirectory() as home:
         env = {**scrubbed(Path(home)), "OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "scripted-key"}
 
-        server.script(dict.fromkeys("abc", f"<json>{json.dumps(RIVAL_PASS)}</json>"))
-        theirs = measure(f"{RIVAL}: three instant judges", [rival, "review", PLAN, "--reviewers", judges], env, 15)
-        server.script(dict.fromkeys("abc", PASS))
-        mine = measure("mjc: three instant judges", [*ours, "--no-cache"], env, 15)
+        their_runs, our_runs = [], []
+        for _ in range(32):  # in turns, so that a slow spell of the machine falls on both
+            server.script(dict.fromkeys("abc", f"<json>{json.dumps(RIVAL_PASS)}</json>"))
+            their_runs.append(once([rival, "review", PLAN, "--reviewers", judges], env, 0))
+            server.script(dict.fromkeys("abc", PASS))
+            our_runs.append(once([*ours, "--no-cache"], env, 0))
+        theirs = report(f"{RIVAL}: three instant judges", their_runs)
+        mine = report("mjc: three instant judges", our_runs)
         print(f"{'mjc as a share of that wall time':<58}{mine / theirs:6.2f}")
         measure("mjc: a cache hit", ours, env, 15)
         measure("mjc: --offline", [*plan, "--offline"], env, 15)
