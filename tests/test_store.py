@@ -25,6 +25,14 @@ def test_every_raw_reply_is_kept_with_its_retries(cli, server):
     ]
 
 
+def test_after_a_command_a_copy_of_the_one_file_holds_its_review(cli, tmp_path):
+    review = cli("judge-only", "--output", CONTENT, "--offline", "--json").json
+    copy = tmp_path / "copy.sqlite3"
+    copy.write_bytes((cli.home / "logs/mjc.sqlite3").read_bytes())
+    with contextlib.closing(sqlite3.connect(copy)) as db:
+        assert db.execute("SELECT id FROM reviews").fetchall() == [(review["id"],)]
+
+
 def test_twenty_processes_write_at_once_to_a_new_store(cli):
     crowd = [cli.start("judge-only", "--output", f"Text {n}.", "--offline") for n in range(20)]
     assert [b"not stored" in process.communicate()[0] for process in crowd] == [False] * 20

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import os
 import sqlite3
@@ -25,6 +26,14 @@ def open_store(path: Path) -> Store:
     if key not in _shared and len(_shared) >= _MAX_SHARED:
         _shared.clear()
     return _shared.setdefault(key, Store(path))
+
+
+@atexit.register
+def _close_shared() -> None:
+    """Closing folds the write-ahead log in, so that a copy of the one file holds every review."""
+    for (pid, _), store in list(_shared.items()):
+        if pid == os.getpid():
+            store.close()
 
 
 class Store:
