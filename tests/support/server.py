@@ -166,7 +166,10 @@ class Handler(BaseHTTPRequestHandler):
         self.send(200, {"data": models, "models": models})
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        sent = self.rfile.read(int(self.headers["Content-Length"]))
+        if not sent:  # the caller gave up after the headers
+            return
+        body = json.loads(sent)
         path = urlsplit(self.path).path
         if path == "/api/pull":
             self.pull(body["model"])
