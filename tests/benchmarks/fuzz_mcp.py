@@ -101,6 +101,7 @@ def fuzz(cli, seed, enough):
         for number in itertools.takewhile(lambda n: not enough(n - 1000), itertools.count(1000)):
             line = mutant(number, rng)
             tally["lines"] += 1
+            answered[number] = 0  # a mutated id may have been this number before
             try:
                 session.send(line, request(f"after {number}", "ping"))
                 due = {f"after {number}", *([number] if owes_a_reply(line, number) else [])}
