@@ -10,7 +10,6 @@ from mjc.records import DEFAULT_MAX_CHARS, SCHEMA_VERSION, Call, build, plain
 
 GRADES = ("low", "medium", "high")
 STRATEGIES = ("supermajority", "elimination", "override")
-OUTCOMES = ("unanimous", *STRATEGIES, "deadlock", "no_quorum")
 SIZES = range(3, 8)
 ROUNDS = range(11)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mjc.factcheck.names import find_names
@@ -49,10 +49,6 @@ def find_facts(text: str, context: str = "") -> list[Fact]:
 def as_name(text: str, start: int, end: int, sure: bool = True) -> Fact:
     words = re.findall(r"\w+(?:\.\d+)*", text[start:end].casefold())
     return Fact(start, end, "name", frozenset(f"name:{word}" for word in words), frozenset(["name"]), sure)
-
-
-def keys_of(facts: Iterable[Fact]) -> frozenset[str]:
-    return frozenset(key for fact in facts for key in fact.keys)
 
 
 class Holdings:
