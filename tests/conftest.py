@@ -3,7 +3,8 @@ import os
 import pytest
 
 from tests.support.cli import Cli, scrubbed
-from tests.support.server import ScriptedServer
+from tests.support.server import PASS, ScriptedServer
+from tests.support.web import seat, serving
 
 _OUTER = dict(os.environ)
 
@@ -43,3 +44,11 @@ def cli(home, tmp_path, server):
     runner.env["OLLAMA_HOST"] = server.url
     runner.configure(providers={"lab": server.provider()})
     return runner
+
+
+@pytest.fixture
+def web(cli, server):
+    server.script(a=PASS, b=PASS, c=PASS)
+    seat(cli)
+    with serving(cli) as served:
+        yield served

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.cli import CONTENT, wait_until
 from tests.support.server import HANG, PASS, Status, by_stage, checks, issue, objects
-from tests.support.web import chromium, position, seat, serving
+from tests.support.web import chromium, position, serving
 
 pytestmark = pytest.mark.skipif(sys.version_info < (3, 10), reason="Playwright needs Python 3.10")
 if sys.version_info >= (3, 10):
@@ -30,14 +30,6 @@ DROP = """(zone, [name, bytes]) => {
 def browser():
     with chromium() as launched:
         yield launched
-
-
-@pytest.fixture
-def web(cli, server):
-    server.script(a=PASS, b=PASS, c=PASS)
-    seat(cli)
-    with serving(cli) as served:
-        yield served
 
 
 @pytest.fixture

@@ -14,14 +14,6 @@ from tests.support.web import position, seat, serving
 WRONG = by_stage(objects("opened in 1958", suggestion="opened in 1932"), factcheck=checks("confirmed"))
 
 
-@pytest.fixture
-def web(cli, server):
-    server.script(a=PASS, b=PASS, c=PASS)
-    seat(cli)
-    with serving(cli) as served:
-        yield served
-
-
 def test_a_review_gives_the_stored_document_with_200_for_any_verdict(web, cli, server):
     assert web.review("Another text.").json["verdict"] == "pass"
     server.script(a=WRONG, b=WRONG)
